@@ -60,11 +60,21 @@ target_link_libraries(kerma_gpu PRIVATE kerma_options)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp mpi/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[a-z_]+\\.cpp$")
-add_library(kerma_library STATIC ${library_sources} $<TARGET_OBJECTS:kerma_gpu>)
+
+# These folders take no part in a run's time, and compile much faster when less optimised.
+set(cold_folders "/src/(commissioning|compare|database|material|mcnp|report|sweep|validation)/")
+set(cold_sources ${library_sources})
+list(FILTER cold_sources INCLUDE REGEX "${cold_folders}")
+list(FILTER library_sources EXCLUDE REGEX "${cold_folders}")
+add_library(kerma_cold OBJECT ${cold_sources})
+target_compile_options(kerma_cold PRIVATE -O1)
+target_link_libraries(kerma_cold PRIVATE kerma_options fmt::fmt OpenMP::OpenMP_CXX PkgConfig::xraylib PNG::PNG)
+compile_by_folder(kerma_cold ${cold_sources})
+
+add_library(kerma_library STATIC ${library_sources} $<TARGET_OBJECTS:kerma_cold> $<TARGET_OBJECTS:kerma_gpu>)
 target_link_libraries(kerma_library
   PUBLIC kerma_options fmt::fmt OpenMP::OpenMP_CXX PkgConfig::xraylib
   PRIVATE HDF5::HDF5 MPI::MPI_CXX PNG::PNG ${reader_libraries})
-
 compile_by_folder(kerma_library ${library_sources})
 
 # A loop over photons is vectorised only once the switches of the physics have been hoisted out of it.

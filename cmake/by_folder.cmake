@@ -2,6 +2,8 @@
 # reuse a name, even in an unnamed namespace.
 function(compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <filesystem> <functional> <iostream> <map> <memory>
+                            <optional> <set> <span> <vector> <fmt/format.h>)
   foreach(source IN LISTS ARGN)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)

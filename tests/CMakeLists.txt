@@ -6,6 +6,7 @@ list(FILTER test_sources EXCLUDE REGEX "/fuzz/readers\\.cpp$")
 add_executable(kerma_tests ${test_sources})
 target_include_directories(kerma_tests PRIVATE .)
 compile_by_folder(kerma_tests ${test_sources})
+target_precompile_headers(kerma_tests PRIVATE <gmock/gmock.h>)
 # The tests spend their time in the library, and compile much faster so.
 target_compile_options(kerma_tests PRIVATE -Og)
 target_link_libraries(kerma_tests PRIVATE kerma_library ZLIB::ZLIB GTest::gmock GTest::gtest_main)
