@@ -1,6 +1,7 @@
 // The CUDA executor for the CT study.
 #include "gpu/cuda_executor.cuh"
 #include "gpu/gpu.hpp"
+#include "study/ct/model.hpp"
 
 namespace kerma::gpu {
 

@@ -1,4 +1,4 @@
-// Runs each round as one launch of as many blocks as the GPU holds at once.
+// Runs each list of work as a launch whose blocks stay until it is done.
 #pragma once
 
 #include <algorithm>
@@ -6,8 +6,7 @@
 #include <string>
 
 #include "gpu/device_memory.cuh"
-#include "gpu/event_kernel.cuh"
-#include "gpu/history_kernel.cuh"
+#include "gpu/kernel_choice.cuh"
 
 namespace kerma::gpu {
 
@@ -18,22 +17,20 @@ class CudaExecutor final : public Executor {
     check(cudaSetDevice(device), "start");
     cudaDeviceProp properties = {};
     check(cudaGetDeviceProperties(&properties, device), "describe itself");
-    choose_event_kernel(properties);
-    const bool by_history =
-        schedule == Schedule::kHistory || (schedule == Schedule::kAuto && starves_cache(properties));
-    if (by_history) choose_history_kernel(properties);
-    description_ = std::string("GPU, ") + properties.name + (by_history ? ", by history" : ", by event");
+    choice_ = KernelChoice<Model>::of(properties, shape, schedule);
+    description_ =
+        std::string("GPU, ") + properties.name + (choice_.by_history ? ", by history" : ", by event");
 
-    check(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(shared_bytes_)),
+    check(cudaFuncSetAttribute(choice_.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(choice_.shared_bytes)),
           "load the kernel");
     int resident = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel_, threads_, shared_bytes_),
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, choice_.kernel, choice_.threads,
+                                                        choice_.shared_bytes),
           "size the launch");
     blocks_ = static_cast<unsigned>(resident * properties.multiProcessorCount);
 
     model_ = memory_.mirror(model);
-    words_ = memory_.allocate<DeviceSum>(shape.size() + 1);
     if (const std::size_t size = model.cell_tally.size(); size > 0) {
       model_.cell_tally.words = memory_.allocate<std::uint64_t>(size);
       check(cudaMemset(model_.cell_tally.words, 0, size * sizeof(std::uint64_t)), "clear the map");
@@ -47,19 +44,20 @@ class CudaExecutor final : public Executor {
   std::string description() const override { return description_; }
   std::uint64_t short_round() const override { return lanes() * 8192; }
 
-  RoundTally run(const WorkList& work) override {
-    DeviceMemory for_round;
-    Launch launch = {for_round.mirror(work.view()), shape_,  words_,
-                     words_ + shape_.size(),        copies_, copies_per_warp_};
-    check(cudaMemset(words_, 0, (shape_.size() + 1) * sizeof(DeviceSum)), "clear the tally");
-    std::array<void*, 2> arguments = {&model_, &launch};
-    check(
-        cudaLaunchKernel(kernel_, blocks_, static_cast<unsigned>(threads_), arguments.data(), shared_bytes_),
-        "launch");
-    RoundTally tally(shape_.size());
-    check(cudaMemcpy(tally.data(), words_, tally.size() * sizeof(DeviceSum), cudaMemcpyDeviceToHost),
-          "run the histories");
-    return tally;
+  std::vector<RoundTally> run(const std::vector<WorkList>& lists) override {
+    const std::uint32_t groups = choice_.groups;
+    const TallyShape part = {shape_.bins, shape_.batches / groups};
+    std::vector<WorkList> parts;
+    for (const WorkList& list : lists) {
+      for (std::uint32_t group = 0; group < groups; ++group) parts.push_back(list.of_group(group, groups));
+    }
+    const std::vector<std::uint64_t> words = launch_all(parts, part);
+    std::vector<RoundTally> tallies(lists.size(), RoundTally(shape_.size()));
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      for (std::uint32_t cell = 0; cell < part.size(); ++cell)
+        tallies[i / groups][cell * groups + i % groups] = words[i * (part.size() + 1) + cell];
+    }
+    return tallies;
   }
 
   std::vector<std::uint64_t> cells() const override {
@@ -72,49 +70,52 @@ class CudaExecutor final : public Executor {
   }
 
  private:
-  static constexpr std::size_t kReservedBytes = 2048;  // Of each block's shared memory.
+  static constexpr std::size_t kMostStreams = 8;
 
-  std::uint64_t lanes() const { return std::uint64_t{blocks_} * static_cast<unsigned>(threads_); }
+  std::uint64_t lanes() const { return std::uint64_t{blocks_} * static_cast<unsigned>(choice_.threads); }
 
-  // Shared memory comes out of the first cache, which holds the cross sections. On Hopper the event kernel is
-  // the faster up to 164 of the 228 KB, and the slower from the next size on.
-  bool starves_cache(const cudaDeviceProp& properties) const {
-    return (shared_bytes_ + kReservedBytes) * EventBlock::kPerMultiprocessor >
-           properties.sharedMemPerMultiprocessor * 164 / 228;
-  }
-
-  void choose_history_kernel(const cudaDeviceProp& properties) {
-    // The rest of the shared memory is wanted as cache for the cross sections.
-    const bool fits = OnChipScorer::shared_bytes(shape_) * HistoryBlock::kPerMultiprocessor <=
-                      properties.sharedMemPerMultiprocessor * 3 / 4;
-    kernel_ = fits ? run_histories<Model, OnChipScorer> : run_histories<Model, GlobalScorer>;
-    threads_ = HistoryBlock::kThreads;
-    shared_bytes_ = fits ? OnChipScorer::shared_bytes(shape_) : 0;
-  }
-
-  // The tally may have up to half of a block's shared memory, and warps take the rest.
-  void choose_event_kernel(const cudaDeviceProp& properties) {
-    constexpr std::size_t kPoolBytes = EventBlock::kParticlesPerWarp * sizeof(typename Model::Parked);
-    const std::size_t room =
-        properties.sharedMemPerMultiprocessor / EventBlock::kPerMultiprocessor - kReservedBytes;
-    const bool fits = OnChipScorer::shared_bytes(shape_) <= room / 2;
-    kernel_ = fits ? run_events<Model, OnChipScorer> : run_events<Model, GlobalScorer>;
-    shared_bytes_ = fits ? OnChipScorer::shared_bytes(shape_) : 0;
-    const std::size_t warps =
-        std::min<std::size_t>(EventBlock::kThreads / kWarpLanes, (room - shared_bytes_) / kPoolBytes);
-    threads_ = static_cast<int>(warps) * kWarpLanes;
-    shared_bytes_ += warps * kPoolBytes;
+  // Returns each list's tally, followed by its counter of chunks. Many lists are short ones, which would
+  // leave most lanes idle as they end; so they run side by side, each on a share of the GPU.
+  std::vector<std::uint64_t> launch_all(const std::vector<WorkList>& lists, TallyShape shape) {
+    std::vector<std::uint64_t> words(lists.size() * (shape.size() + 1));
+    if (lists.empty()) return words;
+    std::vector<WorkView::Entry> entries;
+    for (const WorkList& list : lists) {
+      const Span<WorkView::Entry> own = list.view().entries;
+      entries.insert(entries.end(), own.data, own.data + own.size);
+    }
+    DeviceMemory for_round;
+    const WorkView::Entry* next_entry = for_round.copy_of(Span(entries));
+    auto* const sums = for_round.allocate<DeviceSum>(words.size());
+    check(cudaMemset(sums, 0, words.size() * sizeof(DeviceSum)), "clear the tally");
+    const std::vector<Stream> streams(
+        std::clamp<std::size_t>(lists.size() / 8, 1, std::min<std::size_t>(kMostStreams, blocks_)));
+    const auto blocks = static_cast<unsigned>(blocks_ / streams.size());
+    const auto threads = static_cast<unsigned>(choice_.threads);
+    const std::size_t copies_per_stream = std::size_t{blocks} * threads / kWarpLanes * copies_per_warp_;
+    for (std::size_t i = 0; i < lists.size(); ++i) {
+      DeviceSum* const own = sums + i * (shape.size() + 1);
+      const std::size_t stream = i % streams.size();
+      Launch launch = {lists[i].view(), shape, own, own + shape.size(), copies_ + stream * copies_per_stream,
+                       copies_per_warp_};
+      if (launch.work.chunks == 0) continue;
+      launch.work.entries.data = std::exchange(next_entry, next_entry + launch.work.entries.size);
+      std::array<void*, 2> arguments = {&model_, &launch};
+      check(cudaLaunchKernel(choice_.kernel, blocks, threads, arguments.data(), choice_.shared_bytes,
+                             streams[stream].get()),
+            "launch");
+    }
+    check(cudaMemcpy(words.data(), sums, words.size() * sizeof(DeviceSum), cudaMemcpyDeviceToHost),
+          "run the histories");
+    return words;
   }
 
   DeviceMemory memory_;
   Model model_;
   TallyShape shape_;
-  DeviceSum* words_ = nullptr;  // The tally, and then the counter of chunks.
-  void (*kernel_)(Model, Launch) = nullptr;
-  std::size_t shared_bytes_ = 0;
+  KernelChoice<Model> choice_;
   unsigned blocks_ = 0;
-  int threads_ = 0;
-  void* copies_ = nullptr;
+  typename Model::Parked* copies_ = nullptr;
   std::uint32_t copies_per_warp_ = 0;
   std::string description_;
 };

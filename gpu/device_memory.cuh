@@ -27,20 +27,38 @@ class DeviceMemory {
     return static_cast<T*>(address);
   }
 
+  template <class T>
+  const T* copy_of(Span<T> table) {
+    if (table.size == 0) return nullptr;
+    T* copy = allocate<T>(table.size);
+    check(cudaMemcpy(copy, table.data, table.size * sizeof(T), cudaMemcpyHostToDevice), "take a table");
+    return copy;
+  }
+
   // The same view, with every table copied to the device.
   template <class View>
   View mirror(View view) {
-    view.for_each_span([this]<class T>(Span<T>& span) {
-      if (span.size == 0) return;
-      T* copy = allocate<T>(span.size);
-      check(cudaMemcpy(copy, span.data, span.size * sizeof(T), cudaMemcpyHostToDevice), "take a table");
-      span.data = copy;
-    });
+    view.for_each_span([this](auto& span) { span.data = copy_of(span); });
     return view;
   }
 
  private:
   std::vector<std::unique_ptr<void, cudaError_t (*)(void*)>> blocks_;
+};
+
+// Its work follows that of the default stream, and the default stream's follows its own.
+class Stream {
+ public:
+  Stream() {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreate(&stream), "make a stream");
+    stream_.reset(stream);
+  }
+
+  cudaStream_t get() const { return stream_.get(); }
+
+ private:
+  std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)> stream_ = {nullptr, cudaStreamDestroy};
 };
 
 }  // namespace kerma::gpu

@@ -10,7 +10,7 @@ namespace kerma::gpu {
 struct EventBlock {
   static constexpr int kThreads = 640;  // Fewer on a GPU with less shared memory.
   static constexpr int kPerMultiprocessor = 2;
-  static constexpr int kParticlesPerWarp = 72;  // More would take the place of a third of the first cache.
+  static constexpr int kParticlesPerWarp = 64;  // More would take the place of a quarter of the first cache.
 };
 
 // Two stacks that grow from the ends of one array. The whole warp calls each method.
@@ -23,36 +23,38 @@ class WarpPool {
 
   __device__ explicit WarpPool(Parked* slots) : slots_(slots) {}
 
-  __device__ int flights() const { return flights_; }
+  // Those in the lanes count too.
+  __device__ int flights() const { return flights_ + __popc(flying_); }
   __device__ int events() const { return events_; }
 
-  __device__ void park_events(const Particle& particle, Phase& phase) {
+  // Parks the events, and notes which lanes are flying. Each kind of work ends with a call of its own: where
+  // they meet, the compiler then knows that the warp is whole, and adds no test of that before each vote.
+  __device__ void settle(const Particle& particle, Phase& phase) {
     const bool parking = phase != Phase::kFlight && phase != Phase::kBirth;
     const unsigned lanes = __ballot_sync(kAllLanes, parking);
-    if (parking) {
-      slots_[kLast - events_ - rank_among(lanes)] = Parked::at_event(particle, phase);
-      phase = Phase::kBirth;
-    }
+    if (parking) slots_[kLast - events_ - rank_among(lanes)] = Parked::at_event(particle, phase);
     events_ += __popc(lanes);
+    flying_ = __ballot_sync(kAllLanes, phase == Phase::kFlight);
   }
 
-  __device__ void park_flights(unsigned flying, const Particle& particle, Phase& phase) {
-    if (phase == Phase::kFlight) slots_[flights_ + rank_among(flying)] = Parked::in_flight(particle);
+  // Frees every lane.
+  __device__ void park_flights(const Particle& particle, Phase& phase) {
+    if (phase == Phase::kFlight) slots_[flights_ + rank_among(flying_)] = Parked::in_flight(particle);
     phase = Phase::kBirth;
-    flights_ += __popc(flying);
+    flights_ = flights();
   }
 
   // Fills the lanes that are not flying.
-  __device__ void take_flights(unsigned flying, Particle& particle, Phase& phase) {
-    const int slot = flights_ - 1 - rank_among(~flying);
+  __device__ void take_flights(Particle& particle, Phase& phase) {
+    const int slot = flights_ - 1 - rank_among(~flying_);
     __syncwarp();
-    if (phase != Phase::kFlight && slot >= 0) {
-      const Parked parked = slots_[slot];
+    if (phase != Phase::kFlight) {
+      phase = slot >= 0 ? Phase::kFlight : Phase::kBirth;
+      const Parked parked = slots_[max(slot, 0)];
       parked.resume_flight(particle);
-      phase = Phase::kFlight;
     }
     __syncwarp();
-    flights_ = max(0, flights_ - __popc(~flying));
+    flights_ = max(0, flights() - kWarpLanes);
   }
 
   // Every lane must be free.
@@ -71,6 +73,7 @@ class WarpPool {
 
   SharedArray<Parked> slots_;
   int flights_ = 0, events_ = 0;
+  unsigned flying_ = 0;
 };
 
 // Runs a phase once, and again for as long as it has its quorum.
@@ -100,33 +103,30 @@ __global__ void __launch_bounds__(EventBlock::kThreads, EventBlock::kPerMultipro
   Phase phase = Phase::kBirth;
 
   for (;;) {
-    pool.park_events(particle, phase);
-    const unsigned flying = __ballot_sync(kAllLanes, phase == Phase::kFlight);
-    const int flights = pool.flights() + __popc(flying);
-    bool fly = flights >= kWarpLanes;
-    int births = 0;
-    if (!fly) {
-      births = EventBlock::kParticlesPerWarp - flights - pool.events();
-      if (feed.exhausted()) births = min(births, scorer.copies());
-      if (flights + pool.events() + births == 0) break;
-      fly = flights >= pool.events() && flights >= births;
-    }
-    if (fly) {
-      pool.take_flights(flying, particle, phase);
-      run_while_quorate<Phase::kFlight>(model, particle, phase, scorer);
-      continue;
-    }
-    pool.park_flights(flying, particle, phase);
-    if (pool.events() < min(births, kWarpLanes)) {
+    const int flights = pool.flights();
+    int births = EventBlock::kParticlesPerWarp - flights - pool.events();
+    if (feed.exhausted()) births = min(births, scorer.copies());
+    if (flights + pool.events() + births == 0) break;
+    if (flights >= min(max(pool.events(), births), kWarpLanes)) {
+      do {
+        pool.take_flights(particle, phase);
+        run_while_quorate<Phase::kFlight>(model, particle, phase, scorer);
+        pool.settle(particle, phase);
+      } while (pool.flights() >= kWarpLanes);
+    } else if (pool.events() < min(births, kWarpLanes)) {
+      pool.park_flights(particle, phase);
       give_birth(model, __ballot_sync(kAllLanes, lane() < births), feed, scorer, particle, phase);
-      continue;
+      pool.settle(particle, phase);
+    } else {
+      pool.park_flights(particle, phase);
+      pool.take_events(particle, phase);
+      for_each_phase<Phase>([&](auto step) {
+        constexpr Phase kStep = decltype(step)::value;
+        if constexpr (kStep != Phase::kFlight && kStep != Phase::kBirth && !Model::is_sequel(kStep))
+          run_while_quorate<kStep>(model, particle, phase, scorer);
+      });
+      pool.settle(particle, phase);
     }
-    pool.take_events(particle, phase);
-    for_each_phase<Phase>([&](auto step) {
-      constexpr Phase kStep = decltype(step)::value;
-      if constexpr (kStep != Phase::kFlight && kStep != Phase::kBirth && !Model::is_sequel(kStep))
-        run_while_quorate<kStep>(model, particle, phase, scorer);
-    });
   }
   scorer.flush();
 }

@@ -5,7 +5,10 @@
 #include <string>
 
 #include "engine/executor.hpp"
-#include "study/ct/model.hpp"
+
+namespace kerma::ct {
+struct Job;
+}
 
 namespace kerma::gpu {
 

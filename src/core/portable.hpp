@@ -30,6 +30,23 @@ struct Span {
 #endif
     return data[index];
   }
+
+  // For the integers of an array of voxels. It passes by a GPU's first cache, where they would never be found
+  // again and would push out the cross sections.
+  KERMA_HD std::uint32_t read_once(std::uint32_t index) const {
+#ifdef __CUDA_ARCH__
+    std::uint32_t word = 0;
+    if constexpr (sizeof(T) == 1)
+      asm("ld.global.nc.L1::no_allocate.u8 %0, [%1];" : "=r"(word) : "l"(data + index));
+    if constexpr (sizeof(T) == 2)
+      asm("ld.global.nc.L1::no_allocate.u16 %0, [%1];" : "=r"(word) : "l"(data + index));
+    if constexpr (sizeof(T) == 4)
+      asm("ld.global.nc.L1::no_allocate.u32 %0, [%1];" : "=r"(word) : "l"(data + index));
+    return word;
+#else
+    return data[index];
+#endif
+  }
 };
 
 }  // namespace kerma

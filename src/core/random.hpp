@@ -5,6 +5,11 @@
 // multiplication each.
 #pragma once
 
+#ifdef __CUDA_ARCH__
+// Its 64-bit products cost an addition more each.
+#define R123_USE_MULHILO32_MULHI_INTRIN 1
+#define R123_MULHILO32_MULHI_INTRIN __umulhi
+#endif
 #include <Random123/philox.h>
 
 #include <cstdint>
@@ -32,9 +37,8 @@ class Random {
   // Another stream, for a copy of the particle.
   KERMA_HD Random branch() {
     const std::uint32_t first = bits();
-    const philox2x32_ctr_t words = philox2x32_R(10, {{first, bits()}}, {{0}});
     Random other;
-    other.start_at(words.v[0], words.v[1]);
+    other.start_at(first, bits());
     return other;
   }
 

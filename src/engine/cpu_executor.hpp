@@ -30,7 +30,17 @@ class CpuExecutor final : public Executor {
 
   std::uint64_t short_round() const override { return 200000 * static_cast<std::uint64_t>(threads_); }
 
-  RoundTally run(const WorkList& work) override {
+  std::vector<RoundTally> run(const std::vector<WorkList>& lists) override {
+    std::vector<RoundTally> tallies;
+    tallies.reserve(lists.size());
+    for (const WorkList& work : lists) tallies.push_back(run_one(work));
+    return tallies;
+  }
+
+  std::vector<std::uint64_t> cells() const override { return cells_; }
+
+ private:
+  RoundTally run_one(const WorkList& work) {
     const WorkView view = work.view();
     std::vector<RoundTally> tallies(static_cast<std::size_t>(threads_), RoundTally(shape_.size()));
 #pragma omp parallel num_threads(threads_)
@@ -49,9 +59,6 @@ class CpuExecutor final : public Executor {
     return std::move(sum);
   }
 
-  std::vector<std::uint64_t> cells() const override { return cells_; }
-
- private:
   template <class Worker>
   static void take_chunks(Worker worker, const WorkView& view) {
 #pragma omp for schedule(dynamic, 4) nowait

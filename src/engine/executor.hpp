@@ -39,7 +39,8 @@ class Executor {
   virtual std::string description() const = 0;
   // A number of histories that takes a fraction of a second.
   virtual std::uint64_t short_round() const = 0;
-  virtual RoundTally run(const WorkList& work) = 0;
+  // A tally for each list.
+  virtual std::vector<RoundTally> run(const std::vector<WorkList>& lists) = 0;
   // The words of the model's cell tally so far.
   virtual std::vector<std::uint64_t> cells() const = 0;
 };

@@ -103,12 +103,14 @@ Transported Rounds::total() {
 
 // A rotation that is run alone needs no number carried by its particles.
 void Rounds::run(const std::vector<HistoryRange>& ranges) {
-  if (!by_rotation_) return tally_.add(executor_.run(WorkList(layout_, ranges)));
-  for (const HistoryRange& range : ranges) {
-    if (range.count == 0) continue;
-    const RoundTally sums = executor_.run(WorkList(layout_, {range}));
-    tally_.add(sums);
-    tally_.add(sums, (range.rotation + 1) * sums.size());
+  if (!by_rotation_) return tally_.add(executor_.run({WorkList(layout_, ranges)}).front());
+  std::vector<WorkList> lists;
+  lists.reserve(ranges.size());
+  for (const HistoryRange& range : ranges) lists.push_back({layout_, {range}});
+  const std::vector<RoundTally> sums = executor_.run(lists);
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    tally_.add(sums[i]);
+    tally_.add(sums[i], (ranges[i].rotation + 1) * sums[i].size());
   }
 }
 

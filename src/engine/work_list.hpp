@@ -22,7 +22,9 @@ struct WorkView {
     std::uint64_t first_chunk;
   };
 
-  HistoryLayout layout;
+  std::uint32_t spacing = 0;  // Between the numbers of a range's histories.
+  std::uint32_t shift = 0;    // Of all the numbers.
+  std::uint32_t batches = 0;
   std::uint32_t batch_reciprocal = 0;  // 2^32 / batches, rounded up.
   std::uint64_t chunks = 0;
   Span<Entry> entries;
@@ -39,21 +41,15 @@ struct WorkView {
     const std::uint64_t skipped = (index - entry.first_chunk) * Chunk::kSize;
     const std::uint64_t ordinal = entry.range.first + skipped;
     const std::uint64_t left = entry.range.count - skipped;
-    return {entry.range.rotation + layout.rotations * ordinal,
-            static_cast<std::uint32_t>(entry.range.rotation),
-            static_cast<std::uint32_t>(ordinal % layout.batches),
+    return {entry.range.rotation + shift + spacing * ordinal,
+            static_cast<std::uint32_t>(entry.range.rotation), static_cast<std::uint32_t>(ordinal % batches),
             left < Chunk::kSize ? static_cast<std::uint32_t>(left) : Chunk::kSize};
   }
 
   KERMA_HD History history(const Chunk& chunk, std::uint32_t offset) const {
     const std::uint32_t batch = chunk.first_batch + offset;
-    return {chunk.first_number + std::uint64_t{layout.rotations} * offset, chunk.rotation,
-            batch - layout.batches * math::mul_high(batch, batch_reciprocal)};
-  }
-
-  template <class Visit>
-  void for_each_span(Visit&& visit) {
-    visit(entries);
+    return {chunk.first_number + std::uint64_t{spacing} * offset, chunk.rotation,
+            batch - batches * math::mul_high(batch, batch_reciprocal)};
   }
 };
 
@@ -66,10 +62,28 @@ class WorkList {
     }
   }
 
-  WorkView view() const { return {layout_, 0xFFFFFFFFU / layout_.batches + 1, chunks_, Span(entries_)}; }
+  // The histories of batches group, group + groups and so on, which it numbers from 0. `groups` must divide
+  // the batches.
+  WorkList of_group(std::uint32_t group, std::uint32_t groups) const {
+    std::vector<HistoryRange> ranges;
+    for (const WorkView::Entry& entry : entries_) {
+      const HistoryRange& all = entry.range;
+      ranges.push_back(HistoryLayout{groups}.range({all.first, all.first + all.count}, group));
+      ranges.back().rotation = all.rotation;
+    }
+    WorkList part({layout_.rotations * groups, layout_.batches / groups}, ranges);
+    part.shift_ = layout_.rotations * group;
+    return part;
+  }
+
+  WorkView view() const {
+    return {layout_.rotations, shift_,        layout_.batches, 0xFFFFFFFFU / layout_.batches + 1,
+            chunks_,           Span(entries_)};
+  }
 
  private:
   HistoryLayout layout_;
+  std::uint32_t shift_ = 0;
   std::uint64_t chunks_ = 0;
   std::vector<WorkView::Entry> entries_;
 };

@@ -22,8 +22,10 @@ struct Clearance {
   static constexpr float kRoomForRounding = 0.99F;  // Distances are shortened by this.
   // In a block that holds the densest grade. No other clearance has the largest radius.
   static constexpr std::uint32_t kNone = (kRadii - 1) << 2;
-  // Minus a vast length, so that no flight stays within it; then 8, 32 and 128 mm.
+  // Four of one of these bytes make a float, which is a margin in units of kMarginUnitMm: minus a vast
+  // length, so that no flight stays within it; then 8, 32 and 129 mm.
   static constexpr std::uint32_t kMarginBytes = 0x434241FEU;
+  static constexpr float kMarginUnitMm = 8 / 12.078431F;
   // The last is vast, for a world with nothing denser than bone.
   static constexpr std::uint32_t kOpenMarginBytes = 0x7E4241FEU;
 
@@ -36,13 +38,15 @@ struct Clearance {
   KERMA_HD bool has_higher_grade() const { return bits >= 0x80U; }
   KERMA_HD bool is_near_dense() const { return (bits & 3U) == 0; }
   KERMA_HD float inner_mm() const { return math::float_of(((bits & 0x7CU) << 19) + (127U << 23)) - 1; }
-  // `margins` has the top byte of a float for each code.
-  KERMA_HD float margin_mm(std::uint32_t margins = kMarginBytes) const {
+  // Zero near denser matter.
+  KERMA_HD float outer_mm(std::uint32_t margins = kMarginBytes) const {
 #ifdef __CUDA_ARCH__
-    return math::float_of(__byte_perm(margins, 0, (bits << 12 & 0x3000U) | 0x444U));
+    std::uint32_t margin = 0;
+    asm("prmt.b32.rc8 %0, %1, 0, %2;" : "=r"(margin) : "r"(margins), "r"(bits));
 #else
-    return math::float_of(margins >> 8 * (bits & 3U) << 24);
+    const std::uint32_t margin = (margins >> 8 * (bits & 3U) & 0xFFU) * 0x01010101U;
 #endif
+    return math::max(0, inner_mm() + kMarginUnitMm * math::float_of(margin));
   }
 };
 

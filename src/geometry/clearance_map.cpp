@@ -10,6 +10,7 @@ namespace kerma {
 namespace {
 
 constexpr std::uint64_t kMostBlocks = 1U << 21;
+constexpr std::size_t kMostMarkedDensities = 200'000'000;  // They take 0.8 GB more.
 
 using Gaps = std::array<float, kGrades>;  // In mm, to the nearest matter of each grade or above.
 
@@ -24,7 +25,7 @@ std::uint32_t radius_code(float radius_mm) {
 Clearance best_clearance(Grade own, const Gaps& gaps) {
   if (own == Grade::kDensest) return {Clearance::kNone};
   const float dense_mm = gap_to(gaps, Grade::kTooth);
-  const float least_margin_mm = Clearance::of(false, 1, 0).margin_mm();
+  const float least_margin_mm = Clearance::of(false, 1, 0).outer_mm();
   if (dense_mm < least_margin_mm) {
     const bool in_metal = own == Grade::kTitanium;
     return Clearance::of(in_metal, 0,
@@ -36,7 +37,7 @@ Clearance best_clearance(Grade own, const Gaps& gaps) {
       radius_code(std::min(gap_to(gaps, soft ? Grade::kBone : Grade::kSoft), dense_mm - least_margin_mm));
   for (std::uint32_t margin = Clearance::kMargins - 1;; --margin) {
     const Clearance clearance = Clearance::of(soft, margin, radius);
-    if (margin == 1 || clearance.inner_mm() + clearance.margin_mm() <= dense_mm) return clearance;
+    if (margin == 1 || clearance.outer_mm() <= dense_mm) return clearance;
   }
 }
 
@@ -71,7 +72,12 @@ ClearanceMap::ClearanceMap(const VoxelGrid& grid, const std::vector<Grading>& la
     by_block_[cell] = static_cast<std::uint8_t>(best_clearance(Grade{by_block_[cell]}, gaps).bits);
   }
   const auto* narrow = std::get_if<0>(&grid.labels());
-  if (narrow != nullptr && !grid.is_exact() && grid.densities().empty()) mark(grid.frame(), *narrow);
+  if (narrow == nullptr || grid.is_exact()) return;
+  if (grid.densities().empty()) {
+    marked_ = marks<std::uint16_t>(grid, *narrow);
+  } else if (narrow->size() <= kMostMarkedDensities) {
+    marked_densities_ = marks<std::uint32_t>(grid, *narrow);
+  }
 }
 
 std::vector<std::uint8_t> ClearanceMap::grades_of_blocks(const VoxelGrid& grid,
@@ -115,19 +121,26 @@ std::vector<std::uint8_t> ClearanceMap::grades_of_blocks(const VoxelGrid& grid,
   return blocks;
 }
 
-// With both in one word, a flight costs one read from a random place in memory, and not two.
-void ClearanceMap::mark(const GridFrame& frame, const std::vector<std::uint8_t>& labels) {
-  marked_ = huge_page_vector<std::uint16_t>(labels.size());
+// With all in one word, a flight costs one read from a random place in memory.
+template <class Word>
+std::vector<Word> ClearanceMap::marks(const VoxelGrid& grid, const std::vector<std::uint8_t>& labels) const {
+  const GridFrame& frame = grid.frame();
+  std::vector<Word> words = huge_page_vector<Word>(labels.size());
 #pragma omp parallel for
   for (std::uint32_t line = 0; line < frame.shape.y * frame.shape.z; ++line) {
     const Vec3u start = {0, line % frame.shape.y, line / frame.shape.y};
     const std::uint8_t* blocks = &by_block_[blocks_.holding(start)];
     const std::size_t first = frame.index(start);
-    for (std::uint32_t x = 0; x < frame.shape.x; ++x)
-      marked_[first + x] = static_cast<std::uint16_t>(labels[first + x] << 8 | blocks[x >> blocks_.shifts.x]);
+    for (std::uint32_t x = 0; x < frame.shape.x; ++x) {
+      words[first + x] = static_cast<Word>(labels[first + x] << 8 | blocks[x >> blocks_.shifts.x]);
+      if constexpr (sizeof(Word) == 4) words[first + x] |= Word{grid.densities()[first + x]} << 16;
+    }
   }
+  return words;
 }
 
-ClearanceView ClearanceMap::view() const { return {Span(marked_), Span(by_block_), blocks_}; }
+ClearanceView ClearanceMap::view() const {
+  return {Span(marked_), Span(marked_densities_), Span(by_block_), blocks_};
+}
 
 }  // namespace kerma

@@ -28,12 +28,14 @@ class ClearanceMap {
 
  private:
   std::vector<std::uint8_t> grades_of_blocks(const VoxelGrid& grid, const std::vector<Grading>& labels) const;
-  void mark(const GridFrame& frame, const std::vector<std::uint8_t>& labels);
+  template <class Word>
+  std::vector<Word> marks(const VoxelGrid& grid, const std::vector<std::uint8_t>& labels) const;
 
   Blocks blocks_;
   Grade highest_ = Grade::kLight;
   std::vector<std::uint8_t> by_block_;
   std::vector<std::uint16_t> marked_;
+  std::vector<std::uint32_t> marked_densities_;
 };
 
 }  // namespace kerma

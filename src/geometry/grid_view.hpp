@@ -45,8 +45,8 @@ struct GridView {
   }
 
   KERMA_HD LabelIndex label(std::uint32_t index, Vec3f position) const {
-    if (narrow.size != 0) return LabelIndex{narrow[index]};
-    return wide.size != 0 ? LabelIndex{wide[index]} : shapes.label(index, position);
+    if (narrow.size != 0) return LabelIndex{narrow.read_once(index)};
+    return wide.size != 0 ? LabelIndex{wide.read_once(index)} : shapes.label(index, position);
   }
 
   KERMA_HD Crossing crossing(Vec3f position, Vec3f direction) const {

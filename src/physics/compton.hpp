@@ -33,14 +33,19 @@ KERMA_HD float compton_line(float energy_keV, float versine) {
 KERMA_HD ComptonTrial try_compton(const ComptonView& tables, MaterialIndex material, float energy_keV,
                                   Random& random) {
   const float k = energy_keV * static_cast<float>(1 / kElectronMassKeV);
-  const bool uniform_part = random.uniform() * (9 + 2 * k) < 1 + 2 * k;
+  // One draw chooses the part, and its place within that part's share decides the test.
+  const float share = 1 + 2 * k;  // The other part has 8.
+  const float draw = random.uniform() * (share + 8);
+  const bool uniform_part = draw < share;
   const float u = random.uniform();
   const float versine = uniform_part ? 2 * u : 2 * (1 - u) / (1 + 2 * k * u);
   const float kept = compton_line(energy_keV, versine);
   const float cosine = 1 - versine;
-  const float klein_nishina = uniform_part ? 4 * kept * (1 - kept) : 0.5F * (cosine * cosine + kept);
+  const float klein_nishina = uniform_part ? share * kept * (1 - kept) : cosine * cosine + kept;
   const float x2 = momentum_squared_per_versine(energy_keV) * versine;
-  return {random.uniform() < klein_nishina * at_momentum(tables.incoherent, material, x2), versine};
+  return {
+      (uniform_part ? draw : draw - share) < 4 * klein_nishina * at_momentum(tables.incoherent, material, x2),
+      versine};
 }
 
 }  // namespace kerma

@@ -19,7 +19,7 @@ class ComptonTables {
  private:
   std::vector<Line> incoherent_;
   std::vector<ElectronList> electrons_;
-  std::vector<float> momenta_;
+  std::vector<std::uint32_t> momenta_;
   std::vector<Line> ejectable_;
 };
 

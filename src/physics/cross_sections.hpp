@@ -9,14 +9,19 @@ namespace kerma {
 using EnergyGrid = OctaveGrid<0, 10, 6>;
 
 struct EnergyBinView {
+  struct alignas(8) Start {
+    std::uint32_t bin;
+    float end_keV;
+  };
+
   std::uint32_t count = 0;
-  Span<std::uint32_t> first_bin;  // Of each EnergyGrid cell. An edge within a cell splits it.
+  Span<Start> first_bin;  // Of each EnergyGrid cell. An edge within a cell splits it.
   Span<float> end_keV;
 
   KERMA_HD std::uint32_t find(float energy_keV) const {
-    std::uint32_t found = first_bin[EnergyGrid::cell(energy_keV)];
-    while (energy_keV >= end_keV[found]) ++found;
-    return found;
+    Start found = first_bin[EnergyGrid::cell(energy_keV)];
+    while (energy_keV >= found.end_keV) found.end_keV = end_keV[++found.bin];
+    return found.bin;
   }
 
   template <class Visit>
@@ -25,6 +30,12 @@ struct EnergyBinView {
     visit(end_keV);
   }
 };
+
+// A share of collisions, in 256ths, that absorb the photon and emit none. It is the last byte of the slope of
+// the first line of each record below, so that it costs no further read.
+KERMA_HD float sure_absorption(Line first) {
+  return math::float_of((math::bits_of(first.slope) & 0xFFU) | 0x47000000U) - 0x1p15F;
+}
 
 // In 1/mm at a density of 1 g/cm3.
 struct alignas(16) Attenuation {
@@ -51,15 +62,18 @@ struct CrossSectionView {
     return attenuations[row(material) * bins.count + bin];
   }
 
-  KERMA_HD Interaction choose(MaterialIndex material, std::uint32_t bin, float energy_keV,
-                              float uniform) const {
+  // With `survived`, among the collisions that are not sure absorptions.
+  KERMA_HD Interaction choose(MaterialIndex material, std::uint32_t bin, float energy_keV, float uniform,
+                              bool survived = false) const {
     const std::uint32_t index = row(material) * bins.count + bin;
     const Branching branching = branchings[index];
+    const float passed = survived ? sure_absorption(branching.photoelectric) : 0;
+    uniform = passed + (1 - passed) * uniform;
     const float photoelectric = branching.photoelectric(energy_keV);
     if (uniform >= photoelectric)
       return uniform < branching.inelastic(energy_keV) ? Interaction::kCompton : Interaction::kRayleigh;
-    return uniform < photoelectric * fluorescence_yields[index] ? Interaction::kFluorescence
-                                                                : Interaction::kPhotoelectric;
+    return uniform > photoelectric * (1 - fluorescence_yields[index]) ? Interaction::kFluorescence
+                                                                      : Interaction::kPhotoelectric;
   }
 
   template <class Visit>

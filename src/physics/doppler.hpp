@@ -20,8 +20,14 @@ namespace kerma {
 struct DopplerView {
   static constexpr std::uint32_t kElectrons = 4096;
 
-  Span<float> momenta;   // p, by material and electron. Empty if electrons are free and at rest.
+  // p, by material and electron, as the upper half of a float; two to a word, the first in the low half.
+  // Empty if electrons are free and at rest.
+  Span<std::uint32_t> momenta;
   Span<Line> ejectable;  // How many of them, against x^2, by material and MomentumGrid cell.
+
+  KERMA_HD float momentum(std::uint32_t index) const {
+    return math::float_of(momenta[index / 2] >> 16 * (index % 2) << 16);
+  }
 
   KERMA_HD float reach(MaterialIndex material, float energy_keV, float versine) const {
     const float x2 = momentum_squared_per_versine(energy_keV) * versine;
@@ -47,7 +53,8 @@ struct DopplerShift {
 
   // The first-order weight holds only for slow electrons. This bound keeps it positive, as the tilt is at
   // most 3.
-  KERMA_HD static float bounded(float momentum) { return math::clamp(momentum, -1.F / 6, 1.F / 6); }
+  static constexpr float kBound = 1.F / 6;
+  KERMA_HD static float bounded(float momentum) { return math::clamp(momentum, -kBound, kBound); }
 };
 
 KERMA_HD float scattered_energy(const DopplerView& tables, MaterialIndex material, float energy_keV,
@@ -55,12 +62,15 @@ KERMA_HD float scattered_energy(const DopplerView& tables, MaterialIndex materia
   if (tables.momenta.size == 0) return energy_keV * compton_line(energy_keV, versine);
   const float reach = tables.reach(material, energy_keV, versine);
   const std::uint32_t first = row(material) * DopplerView::kElectrons;
-  const float one = tables.momenta[first + math::floor_index(random.uniform() * reach)];
-  const float other = tables.momenta[first + math::floor_index(random.uniform() * reach)];
-  // Taking one of two with probability (1 + tilt (one - other)) / 2 weights each p by 1 + tilt (p - mean p).
+  const std::uint32_t drawn = first + math::floor_index(random.uniform() * reach);
+  const std::uint32_t rival = first + math::floor_index(random.uniform() * reach);
+  // Changing one for another with probability tilt (other - one), where that is positive, weights each p by
+  // 1 + tilt (p - mean p). Mostly no other could win, and none is read.
   const DopplerShift shift = DopplerShift::at(energy_keV, versine);
-  const float preference = shift.tilt * (DopplerShift::bounded(one) - DopplerShift::bounded(other));
-  const float p = 2 * random.uniform() - 1 < preference ? one : other;
+  const float one = tables.momentum(drawn);
+  const float to_beat = random.uniform() + shift.tilt * DopplerShift::bounded(one);
+  const float other = tables.momentum(to_beat < shift.tilt * DopplerShift::kBound ? rival : drawn);
+  const float p = to_beat < shift.tilt * DopplerShift::bounded(other) ? other : one;
   return energy_keV * math::min(1, shift.line * (1 + p * (shift.linear + p * shift.quadratic)));
 }
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include <map>
+#include <span>
 #include "core/error.hpp"
 #include "physics/element_cache.hpp"
 #include "physics/xray_data.hpp"
@@ -64,30 +66,62 @@ std::vector<Profile> profiles_of(int z) {
   return profiles;
 }
 
+// An equally likely interval of one shell's |p|.
+struct Slice {
+  double momentum, binding_keV;
+  std::size_t shell;
+};
+
+// Each shell gets its share of them. What rounding leaves goes to the next.
+std::vector<Slice> slices_of(const Composition& material, const std::map<int, std::vector<Profile>>& elements,
+                             std::size_t count) {
+  double all = 0;
+  for (const auto& [z, fraction] : material) {
+    for (const Profile& profile : elements.at(z))
+      all += fraction / xray::atomic_weight(z) * profile.shell().electrons;
+  }
+  std::vector<Slice> slices;
+  double due = 0;
+  std::size_t shell = 0;
+  for (const auto& [z, fraction] : material) {
+    for (const Profile& profile : elements.at(z)) {
+      due += fraction / xray::atomic_weight(z) * profile.shell().electrons / all * static_cast<double>(count);
+      const auto parts = static_cast<int>(std::lround(due - static_cast<double>(slices.size())));
+      for (const double p : profile.quantiles(parts))
+        slices.push_back({p, profile.shell().binding_keV, shell});
+      ++shell;
+    }
+  }
+  return slices;
+}
+
 }  // namespace
 
+// Four slices of neighbouring momenta, from any shells, become a pair of opposite electrons. So the shells'
+// errors of rounding do not add up in the tails. The pair is bound like the one of them whose shell is owed
+// most.
 std::vector<ElectronList> ElectronList::of(const std::vector<Composition>& materials) {
+  constexpr int kJoined = 4;
   const auto elements = for_each_element(materials, profiles_of);
   std::vector<ElectronList> lists;
   for (const Composition& material : materials) {
-    double all = 0;
-    for (const auto& [z, fraction] : material) {
-      for (const Profile& profile : elements.at(z))
-        all += fraction / xray::atomic_weight(z) * profile.shell().electrons;
-    }
-    // Each shell gets its share of the list, in pairs of opposite momenta. What rounding leaves goes to the
-    // next.
+    std::vector<Slice> slices =
+        slices_of(material, elements, std::size_t{DopplerView::kElectrons} / 2 * kJoined);
+    std::vector<int> owed(slices.back().shell + 1);
+    std::ranges::stable_sort(slices, {}, &Slice::momentum);
     std::vector<Electron> electrons;
-    double due = 0;
-    for (const auto& [z, fraction] : material) {
-      for (const Profile& profile : elements.at(z)) {
-        due += fraction / xray::atomic_weight(z) * profile.shell().electrons / all * DopplerView::kElectrons;
-        const auto pairs = static_cast<int>(std::lround((due - static_cast<double>(electrons.size())) / 2));
-        for (const double p : profile.quantiles(pairs)) {
-          const double root = std::sqrt(p * p + 2 * profile.shell().binding_keV / kElectronMassKeV);
-          electrons.insert(electrons.end(), {{root - p, -p}, {root + p, p}});
-        }
+    for (auto first = slices.begin(); first != slices.end(); first += kJoined) {
+      double square = 0;
+      for (const Slice& slice : std::span(first, kJoined)) {
+        square += slice.momentum * slice.momentum / kJoined;
+        ++owed[slice.shell];
       }
+      const Slice chosen = *std::ranges::max_element(first, first + kJoined, {},
+                                                     [&](const Slice& slice) { return owed[slice.shell]; });
+      owed[chosen.shell] -= kJoined;
+      const double p = std::sqrt(square);
+      const double root = std::sqrt(square + 2 * chosen.binding_keV / kElectronMassKeV);
+      electrons.insert(electrons.end(), {{root - p, -p}, {root + p, p}});
     }
     lists.push_back(ElectronList(std::move(electrons)));
   }
@@ -99,10 +133,12 @@ ElectronList::ElectronList(std::vector<Electron> electrons) : sums_(1) {
   std::sort(electrons.begin(), electrons.end(),
             [](const Electron& a, const Electron& b) { return a.threshold < b.threshold; });
   std::array<double, 5> sum{};
-  for (const Electron& electron : electrons) {
-    momenta_.push_back(static_cast<float>(electron.momentum));
-    const double p = electron.momentum;
-    const double bounded = DopplerShift::bounded(momenta_.back());
+  momenta_.resize(electrons.size() / 2);
+  for (std::size_t i = 0; i < electrons.size(); ++i) {
+    const std::uint32_t half = (math::bits_of(static_cast<float>(electrons[i].momentum)) + 0x8000U) >> 16;
+    momenta_[i / 2] |= half << 16 * (i % 2);
+    const double p = math::float_of(half << 16);
+    const double bounded = DopplerShift::bounded(static_cast<float>(p));
     sum = {sum[0] + p, sum[1] + p * p, sum[2] + bounded, sum[3] + p * bounded, sum[4] + p * p * bounded};
     sums_.push_back({static_cast<float>(sum[0]), static_cast<float>(sum[1]), static_cast<float>(sum[2]),
                      static_cast<float>(sum[3]), static_cast<float>(sum[4])});

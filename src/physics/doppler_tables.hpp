@@ -13,7 +13,7 @@ class ElectronList {
   // One list for each material.
   static std::vector<ElectronList> of(const std::vector<Composition>& materials);
 
-  const std::vector<float>& momenta() const { return momenta_; }
+  const std::vector<std::uint32_t>& momenta() const { return momenta_; }
   const std::vector<Line>& ejectable() const { return ejectable_; }
 
   // The mean E' / E that scattered_energy gives.
@@ -31,7 +31,7 @@ class ElectronList {
 
   explicit ElectronList(std::vector<Electron> electrons);
 
-  std::vector<float> momenta_;
+  std::vector<std::uint32_t> momenta_;
   std::vector<Line> ejectable_;
   std::vector<Moments> sums_;
 };

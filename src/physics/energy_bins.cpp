@@ -28,7 +28,7 @@ EnergyBins::EnergyBins(const std::vector<Composition>& materials, double max_ene
   end_keV_.back() = std::numeric_limits<float>::max();
   for (std::uint32_t cell = 0; cell < EnergyGrid::kCells; ++cell) {
     const auto holder = std::upper_bound(end_keV_.begin(), end_keV_.end(), EnergyGrid::edge(cell));
-    first_bin_.push_back(static_cast<std::uint32_t>(holder - end_keV_.begin()));
+    first_bin_.push_back({static_cast<std::uint32_t>(holder - end_keV_.begin()), *holder});
   }
 }
 

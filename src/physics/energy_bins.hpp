@@ -22,7 +22,7 @@ class EnergyBins {
 
  private:
   std::vector<double> nodes_keV_;
-  std::vector<std::uint32_t> first_bin_;
+  std::vector<EnergyBinView::Start> first_bin_;
   std::vector<float> end_keV_;
 };
 

@@ -19,6 +19,12 @@ std::vector<double> sample_energies(const EnergyBins& bins) {
   return energies;
 }
 
+// The line, turned about x until its slope ends in this byte.
+Line with_last_byte(Line line, std::uint32_t byte, double x) {
+  const float slope = math::float_of((math::bits_of(line.slope) & ~0xFFU) | byte);
+  return {static_cast<float>(line.offset + (double{line.slope} - slope) * x), slope};
+}
+
 }  // namespace
 
 // Mass coefficients at each sample energy.
@@ -71,10 +77,18 @@ void PhysicsTables::tabulate(MaterialIndex material, const std::vector<double>& 
               sections.compton[i] * compton_.mean_recoil_fraction(material, energies[i])) /
              kMmPerCm;
     };
+    const Line photoelectric =
+        line([&](std::size_t i) { return sections.photoelectric[i] / sections.total[i]; });
+    const double sure = (1 - fluorescence_.yields()[row(material) * bins() + bin]) *
+                        std::min(photoelectric(static_cast<float>(bins_.energy_keV(bin, 0))),
+                                 photoelectric(static_cast<float>(bins_.energy_keV(bin, 1))));
+    const auto marked = [&](Line plain) {
+      return with_last_byte(plain, static_cast<std::uint32_t>(std::clamp(256 * sure, 0.0, 255.0)),
+                            bins_.energy_keV(bin, 0.5));
+    };
     attenuations_.push_back(
-        {line([&](std::size_t i) { return sections.total[i] / kMmPerCm; }), line(absorption)});
-    branchings_.push_back({line([&](std::size_t i) { return sections.photoelectric[i] / sections.total[i]; }),
-                           line([&](std::size_t i) {
+        {marked(line([&](std::size_t i) { return sections.total[i] / kMmPerCm; })), line(absorption)});
+    branchings_.push_back({marked(photoelectric), line([&](std::size_t i) {
                              return (sections.photoelectric[i] + sections.compton[i]) / sections.total[i];
                            })});
   }

@@ -14,7 +14,7 @@ namespace kerma {
 enum class PhotonPhase : int {
   kFlight,        // To the next tentative collision in the voxels, or until dense matter may be near.
   kDenseFlight,   // The rest of the way.
-  kLanding,       // Scores, and decides whether the collision is real.
+  kLanding,       // Scores, decides whether the collision is real, and ends most photons that it absorbs.
   kLeaving,       // The last flight ended outside the array, and the photon may collide there.
   kCollision,     // Chooses the interaction.
   kCompton,       // One trial of its angle.
@@ -28,15 +28,17 @@ enum class PhotonPhase : int {
 };
 
 // The mean distances between tentative collisions in soft tissue and in bone, each as the upper half of a
-// float. Cutting off the lower half shortens them, so they remain those of majorants.
+// float. Bone's is read with the other as its lower half. Both are rounded down, so they remain those of
+// majorants.
 struct TissuePaths {
   std::uint32_t halves = 0;
 
   static TissuePaths of(float soft_mm, float bone_mm) {
-    return {math::bits_of(soft_mm) >> 16 | (math::bits_of(bone_mm) & 0xFFFF0000U)};
+    const std::uint32_t soft = math::bits_of(soft_mm) >> 16;
+    return {soft | ((math::bits_of(bone_mm) - soft) & 0xFFFF0000U)};
   }
   KERMA_HD float soft_mm() const { return math::float_of(halves << 16); }
-  KERMA_HD float bone_mm() const { return math::float_of(halves & 0xFFFF0000U); }
+  KERMA_HD float bone_mm() const { return math::float_of(halves); }
 };
 
 struct Photon {

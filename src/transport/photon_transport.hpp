@@ -71,11 +71,10 @@ class PhotonTransport {
     const float inner_path_mm =
         photon_.paths.soft_mm() * (clearance.has_higher_grade() ? 1 : world_.majorants.light_over_soft);
     const float distance_mm = draw_flight_mm(inner_path_mm, clearance.inner_mm(), photon_.paths.bone_mm());
-    const float outer_mm = clearance.inner_mm() + clearance.margin_mm(world_.majorants.margins);
-    if (distance_mm >= outer_mm) return PhotonPhase::kDenseFlight;
-    move(distance_mm);
+    const float outer_mm = clearance.outer_mm(world_.majorants.margins);
+    move(math::min(distance_mm, outer_mm));
     photon_.voxel = world_.grid.index_at(photon_.position);
-    return PhotonPhase::kLanding;
+    return distance_mm < outer_mm ? PhotonPhase::kLanding : PhotonPhase::kDenseFlight;
   }
 
   // Flights have no memory, so one that reaches the outer radius starts afresh there.
@@ -83,9 +82,7 @@ class PhotonTransport {
     const Clearance clearance = photon_.clearance;
     const DensePaths paths = world_.majorants.dense[photon_.bin];
     float radius_mm = 0;
-    if (!clearance.is_near_dense()) {
-      move(clearance.inner_mm() + clearance.margin_mm(world_.majorants.margins));
-    } else if (clearance.bits != Clearance::kNone) {
+    if (clearance.is_near_dense() && clearance.bits != Clearance::kNone) {
       radius_mm = clearance.inner_mm() +
                   Clearance::kRoomForRounding *
                       world_.clearances.blocks.exit_mm(world_.grid, photon_.position, photon_.direction);
@@ -99,15 +96,22 @@ class PhotonTransport {
   // Notes the label and the clearance where a flight has ended.
   KERMA_HD Medium look_around() {
     if (world_.clearances.marked.size != 0) {
-      const std::uint32_t word = world_.clearances.mark(photon_.voxel);
+      const std::uint32_t word = world_.clearances.marked.read_once(photon_.voxel);
       photon_.label = LabelIndex{word >> 8};
       photon_.clearance = {word & 0xFFU};
       return medium();
     }
+    if (world_.clearances.marked_densities.size != 0) {
+      const std::uint32_t word = world_.clearances.marked_densities.read_once(photon_.voxel);
+      photon_.label = LabelIndex{word >> 8 & 0xFFU};
+      photon_.clearance = {word & 0xFFU};
+      return {medium().material, density_of(static_cast<std::uint16_t>(word >> 16))};
+    }
     photon_.label = world_.grid.label(photon_.voxel, photon_.position);
     photon_.clearance = world_.clearances.at(photon_.position);
     if (world_.grid.densities.size == 0) return medium();
-    return {medium().material, density_of(world_.grid.densities[photon_.voxel])};
+    return {medium().material,
+            density_of(static_cast<std::uint16_t>(world_.grid.densities.read_once(photon_.voxel)))};
   }
 
   KERMA_HD PhotonPhase land() {
@@ -126,8 +130,14 @@ class PhotonTransport {
             uniform);
     }
     if (kSkeleton && world_.skeleton.is_on()) score_skeleton(uniform);
-    return uniform < attenuation.total(photon_.energy_keV) * reach ? PhotonPhase::kCollision
-                                                                   : PhotonPhase::kFlight;
+    const float real = attenuation.total(photon_.energy_keV) * reach;
+    if (uniform < real * sure_absorption(attenuation.total)) return be_absorbed();
+    return uniform < real ? PhotonPhase::kCollision : PhotonPhase::kFlight;
+  }
+
+  KERMA_HD PhotonPhase be_absorbed() {
+    book(row(photon_.label), photon_.energy_keV);
+    return PhotonPhase::kBirth;
   }
 
   KERMA_HD void score_skeleton(float uniform) {
@@ -140,26 +150,25 @@ class PhotonTransport {
           photon_.free_path_mm, uniform);
   }
 
-  // Each copy goes on from this collision with half the weight.
+  // The photon and its copy both go on from this collision, with half the weight.
   KERMA_HD void split() {
-    for (const std::uint32_t wanted = world_.splitting.halvings_at(photon_.position);
-         photon_.halvings < wanted;) {
-      ++photon_.halvings;
-      photon_.weight /= 2;
-      Photon copy = photon_;
-      copy.random = photon_.random.branch();
-      scorer_.spawn(copy, PhotonPhase::kCollision);
-    }
+    ++photon_.halvings;
+    photon_.weight /= 2;
+    Photon copy = photon_;
+    copy.random = photon_.random.branch();
+    scorer_.spawn(copy, PhotonPhase::kCollision);
   }
 
   KERMA_HD PhotonPhase collide() {
-    if (world_.splitting.is_on() && photon_.label != world_.outside()) split();
-    const Interaction interaction = world_.physics.cross_sections.choose(
-        medium().material, photon_.bin, photon_.energy_keV, photon_.random.uniform());
-    if (interaction == Interaction::kPhotoelectric) {
-      book(row(photon_.label), photon_.energy_keV);
-      return PhotonPhase::kBirth;
+    const bool landed = photon_.label != world_.outside();
+    if (world_.splitting.is_on() && landed) {
+      const std::uint32_t wanted = world_.splitting.halvings_at(photon_.position);
+      if (photon_.halvings < wanted) split();
+      if (photon_.halvings < wanted) return PhotonPhase::kCollision;
     }
+    const Interaction interaction = world_.physics.cross_sections.choose(
+        medium().material, photon_.bin, photon_.energy_keV, photon_.random.uniform(), landed);
+    if (interaction == Interaction::kPhotoelectric) return be_absorbed();
     if (interaction == Interaction::kFluorescence) return PhotonPhase::kFluorescence;
     return interaction == Interaction::kCompton ? PhotonPhase::kCompton : PhotonPhase::kRayleigh;
   }

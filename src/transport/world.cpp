@@ -41,7 +41,10 @@ WorldView World::view() const {
   WorldView view;
   view.grid = grid_;
   view.clearances = clearances_.view();
-  if (view.clearances.marked.size != 0) view.grid.narrow = {};  // A GPU need not be sent the labels twice.
+  if (view.clearances.has_marks()) {  // A GPU need not be sent the voxels twice.
+    view.grid.narrow = {};
+    view.grid.densities = {};
+  }
   view.centre = grid_.from_mm(bounds_.centre().as<float>());
   view.half_size = (0.5 * bounds_.size()).as<float>() * grid_.voxels_per_mm;
   view.labels = static_cast<std::uint32_t>(media_.size() - 1);

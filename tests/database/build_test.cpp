@@ -36,7 +36,7 @@ class Databases : public testing::Test {
 };
 
 TEST_F(Databases, AgreeWithHelicalRunsOnFiveRangesAndThreePitches) {
-  ASSERT_EQ(build("phantoms: bent.yaml\nkvp: 120\nhistories_per_slice: 2e5").status, 0);
+  ASSERT_EQ(build("phantoms: bent.yaml\nkvp: 120\nhistories_per_slice: 4e5").status, 0);
   folder.write("mA.csv", "z_mm,mA\n-100,50\n-45,300\n100,120\n");
   folder.write("s.yaml", R"(
 protocol:
@@ -44,7 +44,7 @@ protocol:
   scanner: lightspeed16
   scan: {mode: helical, kvp: 120, bowtie: head, collimation_mm: 20, start_angle_deg: average, centre: body,
          overrange_mm: 7, current: mA.csv, rotation_time_s: 0.5}
-  run: {histories: 5e5}
+  run: {histories: 15e5}
 vary:
   scan.range: [[-93, -12], [91, 8], [-100, 100], [-87, 33], [-26, 94]]
   scan.pitch: [0.6, 1, 1.5]

@@ -13,7 +13,7 @@ class Executors : public OnEachBackend {
     const std::unique_ptr<Executor> executor = executor_for(problem, GetParam());
     Tally tally(problem.tally_shape());
     for (const Round round : rounds)
-      tally.add(executor->run({problem.layout(), problem.layout().ranges(round)}));
+      tally.add(executor->run({{problem.layout(), problem.layout().ranges(round)}}).front());
     return tally;
   }
 };
@@ -27,6 +27,20 @@ TEST_P(Executors, TalliesDoNotDependOnWhereRoundsEnd) {
                 tally_of(problem, {{0, 1}, {1, 1}, {1, 777}, {777, 31001}, {31001, 60000}}));
     EXPECT_FALSE(tally_of(problem, {{0, 60000}}) == tally_of(problem, {{0, 59900}}));
   }
+}
+
+// Enough of them for a GPU to run several at once.
+TEST_P(Executors, ListsThatRunTogetherKeepTheirOwnTallies) {
+  const ct::Problem problem(
+      read(protocol_text(kSmallScan, {"run.variance_reduction=true", "run.batches=512"})));
+  const std::unique_ptr<Executor> executor = executor_for(problem, GetParam());
+  std::vector<WorkList> lists;
+  for (std::uint64_t i = 0; i < 70; ++i)
+    lists.emplace_back(problem.layout(), problem.layout().ranges({i * 1000, i * 1000 + i % 7 * 150}));
+  const std::vector<RoundTally> together = executor->run(lists);
+  for (std::size_t i = 0; i < lists.size(); ++i)
+    EXPECT_EQ(together.at(i), executor->run({lists[i]}).front()) << i;
+  EXPECT_NE(together[1], together[8]);
 }
 
 // On a GPU the two kernels may contract different multiplications and additions.

@@ -121,12 +121,37 @@ TEST(Rounds, ShareByTheSpeedsThatTheyMeasure) {
   struct Idle : Executor {
     std::string description() const override { return ""; }
     std::uint64_t short_round() const override { return 1000; }
-    RoundTally run(const WorkList& /*work*/) override { return {0, 0}; }
+    std::vector<RoundTally> run(const std::vector<WorkList>& lists) override {
+      return {lists.size(), RoundTally(2)};
+    }
     std::vector<std::uint64_t> cells() const override { return {}; }
   } executor;
   Rounds(executor, team, {1, 2}, {1, 2}).run_until(5000, [](std::uint64_t, double) {});
   ASSERT_EQ(team.speeds.size(), 2);
   EXPECT_NEAR(team.speeds[0] / team.speeds[1], 9, 1e-3);
+}
+
+TEST(WorkList, ItsGroupsOfBatchesHoldEachHistoryOnce) {
+  using Found = std::vector<std::array<std::uint64_t, 3>>;
+  const auto add = [](const WorkList& list, std::uint32_t group, std::uint32_t groups, Found& found) {
+    const WorkView view = list.view();
+    for (std::uint64_t index = 0; index < view.chunks; ++index) {
+      for (std::uint32_t offset = 0; offset < view.chunk(index).count; ++offset) {
+        const History history = view.history(view.chunk(index), offset);
+        found.push_back({history.number, history.rotation, history.batch * groups + group});
+      }
+    }
+    std::ranges::sort(found);
+  };
+  const HistoryLayout layout = {7, 48};
+  for (const Round round : {Round{5, 9}, Round{1003, 20011}, Round{1ULL << 40, (1ULL << 40) + 9001}}) {
+    const WorkList list(layout, layout.ranges(round));
+    Found whole, parts;
+    add(list, 0, 1, whole);
+    for (std::uint32_t group = 0; group < 6; ++group) add(list.of_group(group, 6), group, 6, parts);
+    EXPECT_EQ(whole.size(), round.end - round.begin);
+    EXPECT_EQ(parts, whole);
+  }
 }
 
 }  // namespace

@@ -139,5 +139,25 @@ TEST(CrossSections, InteractionsAreChosenByTheirShares) {
   }
 }
 
+TEST(CrossSections, SureAbsorptionsAndTheSurvivorsChoiceGiveTheSameShares) {
+  const PhysicsTables tables({water(), element(53)}, 120);
+  const CrossSectionView view = tables.view().cross_sections;
+  for (const MaterialIndex material : {MaterialIndex{0}, MaterialIndex{1}}) {
+    for (const float energy : {2.F, 20.F, 33.F, 34.F, 120.F}) {
+      const std::uint32_t bin = view.bins.find(energy);
+      const double sure = sure_absorption(view.attenuation(material, bin).total);
+      std::array<double, 4> plain{}, staged = {0, sure, 0, 0};
+      for (int step = 0; step < 100000; ++step) {
+        const float uniform = (static_cast<float>(step) + 0.5F) * 1e-5F;
+        plain.at(static_cast<std::size_t>(view.choose(material, bin, energy, uniform))) += 1e-5;
+        staged.at(static_cast<std::size_t>(view.choose(material, bin, energy, uniform, true))) +=
+            (1 - sure) * 1e-5;
+      }
+      for (std::size_t i = 0; i < plain.size(); ++i) EXPECT_NEAR(staged.at(i), plain.at(i), 3e-5) << energy;
+      EXPECT_GT(sure, 0.95 * plain[1] - 0.004) << energy;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace kerma::test

@@ -37,10 +37,9 @@ struct Landings {
   void add(std::uint32_t /*bin*/, std::uint32_t /*batch*/, std::uint32_t /*quanta*/) const {}
   void spawn(const Photon& /*copy*/, PhotonPhase /*phase*/) const {}
 
-  void note(const WorldView& world, const Photon& photon) {
+  void note(const WorldView& world, const std::vector<std::uint16_t>& densities, const Photon& photon) {
     const Medium medium = world.media[row(photon.label)];
-    const float density = world.grid.densities.size == 0 ? medium.density_g_cm3
-                                                         : density_of(world.grid.densities[photon.voxel]);
+    const float density = densities.empty() ? medium.density_g_cm3 : density_of(densities[photon.voxel]);
     const float mu =
         density *
         world.physics.cross_sections.attenuation(medium.material, photon.bin).total(photon.energy_keV);
@@ -62,7 +61,7 @@ Landings landings_of(const Node& protocol) {
           if (phase != step()) return;
           phase = model.advance<step()>(photon, landings);
           if (step() != PhotonPhase::kLanding || photon.voxel == GridView::kOutside) return;
-          landings.note(model.world, photon);
+          landings.note(model.world, problem.protocol().phantom.grid.densities(), photon);
           landings.per_history += 1.0 / kHistories;
         }
       });

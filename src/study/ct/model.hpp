@@ -75,9 +75,9 @@ struct Model : Tables {
     const bool by_event = schedule == Schedule::kEvent;
     switch (phase) {
       case Phase::kFlight:
-        return by_event ? 21 : 13;
+        return by_event ? 18 : 13;
       case Phase::kCompton:
-        return by_event ? 8 : 3;
+        return by_event ? 10 : 3;
       case Phase::kFluorescence:
         return by_event ? 0 : 2;
       case Phase::kBirth:

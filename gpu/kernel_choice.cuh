@@ -1,0 +1,72 @@
+// Which kernel runs a model on a GPU, and in what blocks.
+#pragma once
+
+#include <algorithm>
+
+#include "gpu/event_kernel.cuh"
+#include "gpu/history_kernel.cuh"
+
+namespace kerma::gpu {
+
+template <class Model>
+struct KernelChoice {
+  void (*kernel)(Model, Launch) = nullptr;
+  bool by_history = false;
+  int threads = 0;
+  std::size_t shared_bytes = 0;
+  std::uint32_t groups = 1;  // Of batches. Each is launched apart, so that the tally on chip is smaller.
+
+  static KernelChoice of(const cudaDeviceProp& device, TallyShape shape, Schedule schedule) {
+    // Shared memory comes out of the first cache, which holds the cross sections. On Hopper the event kernel
+    // is fastest up to 132 of the 228 KB, and slower than the other beyond 164.
+    const auto of_block = [&](std::size_t kilobytes) {
+      return device.sharedMemPerMultiprocessor * kilobytes / 228 / EventBlock::kPerMultiprocessor -
+             kReservedBytes;
+    };
+    constexpr std::size_t kPools = EventBlock::kThreads / kWarpLanes * kPoolBytes;
+    const std::uint32_t groups = groups_to_fit(shape, of_block(132) - std::min(kPools, of_block(132)));
+    shape.batches /= groups;
+    KernelChoice choice = by_event(device, shape);
+    if (schedule == Schedule::kHistory ||
+        (schedule == Schedule::kAuto && choice.shared_bytes > of_block(164)))
+      choice = by_histories(device, shape);
+    choice.groups = groups;
+    return choice;
+  }
+
+ private:
+  static constexpr std::size_t kReservedBytes = 1280;  // Of each block's shared memory.
+  static constexpr std::size_t kPoolBytes = EventBlock::kParticlesPerWarp * sizeof(typename Model::Parked);
+  static constexpr std::uint32_t kFewestBatches = 8;  // With fewer, a warp's lanes would queue for one sum.
+
+  // The fewest, or else the most that there can be.
+  static std::uint32_t groups_to_fit(TallyShape shape, std::size_t bytes) {
+    std::uint32_t found = 1;
+    for (std::uint32_t groups = 2; shape.batches / groups >= kFewestBatches; ++groups) {
+      if (shape.batches % groups == 0 && OnChipScorer::shared_bytes(shape) / found > bytes) found = groups;
+    }
+    return found;
+  }
+
+  static KernelChoice by_histories(const cudaDeviceProp& device, TallyShape shape) {
+    // The rest of the shared memory is wanted as cache for the cross sections.
+    const bool fits = OnChipScorer::shared_bytes(shape) * HistoryBlock::kPerMultiprocessor <=
+                      device.sharedMemPerMultiprocessor * 3 / 4;
+    return {fits ? run_histories<Model, OnChipScorer> : run_histories<Model, GlobalScorer>, true,
+            HistoryBlock::kThreads, fits ? OnChipScorer::shared_bytes(shape) : 0};
+  }
+
+  // The tally may have up to half of a block's shared memory, and warps take the rest.
+  static KernelChoice by_event(const cudaDeviceProp& device, TallyShape shape) {
+    const std::size_t room =
+        device.sharedMemPerMultiprocessor / EventBlock::kPerMultiprocessor - kReservedBytes;
+    const bool fits = OnChipScorer::shared_bytes(shape) <= room / 2;
+    const std::size_t tally = fits ? OnChipScorer::shared_bytes(shape) : 0;
+    const std::size_t warps =
+        std::min<std::size_t>(EventBlock::kThreads / kWarpLanes, (room - tally) / kPoolBytes);
+    return {fits ? run_events<Model, OnChipScorer> : run_events<Model, GlobalScorer>, false,
+            static_cast<int>(warps) * kWarpLanes, tally + warps * kPoolBytes};
+  }
+};
+
+}  // namespace kerma::gpu
