@@ -31,16 +31,13 @@ foreach(part dcmjpeg dcmjpls dcmdata oflog ofstd)
   find_library(DCMTK_${part}_LIBRARY ${part} REQUIRED)
   list(APPEND dcmtk_libraries "${DCMTK_${part}_LIBRARY}")
 endforeach()
-find_library(NIFTI_LIBRARY nifti2 REQUIRED)
-find_path(NIFTI_INCLUDE_DIR nifti1.h PATH_SUFFIXES nifti REQUIRED)
-set(reader_libraries OpenSSL::Crypto PkgConfig::yaml ZLIB::ZLIB "${NIFTI_LIBRARY}" ${dcmtk_libraries})
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+set(reader_libraries OpenSSL::Crypto PkgConfig::yaml ZLIB::ZLIB ${dcmtk_libraries})
+find_package(TIFF REQUIRED)
 
 # Contraction into fused multiply-adds would make host results depend on the processor.
 add_library(kerma_options INTERFACE)
 target_include_directories(kerma_options INTERFACE src . "${CMAKE_BINARY_DIR}/generated")
-target_include_directories(kerma_options SYSTEM INTERFACE
-  "${DCMTK_INCLUDE_DIR}" "${NIFTI_INCLUDE_DIR}" "${RANDOM123_INCLUDE_DIR}")
+target_include_directories(kerma_options SYSTEM INTERFACE "${DCMTK_INCLUDE_DIR}")
 target_compile_definitions(kerma_options INTERFACE KERMA_SOURCE_DIR="${CMAKE_SOURCE_DIR}")
 target_compile_options(kerma_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-Wall;-Wextra;-Wconversion;-Wshadow>"
@@ -74,7 +71,7 @@ compile_by_folder(kerma_cold ${cold_sources})
 add_library(kerma_library STATIC ${library_sources} $<TARGET_OBJECTS:kerma_cold> $<TARGET_OBJECTS:kerma_gpu>)
 target_link_libraries(kerma_library
   PUBLIC kerma_options fmt::fmt OpenMP::OpenMP_CXX PkgConfig::xraylib
-  PRIVATE HDF5::HDF5 MPI::MPI_CXX PNG::PNG ${reader_libraries})
+  PRIVATE HDF5::HDF5 MPI::MPI_CXX PNG::PNG TIFF::TIFF ${reader_libraries})
 compile_by_folder(kerma_library ${library_sources})
 
 # A loop over photons is vectorised only once the switches of the physics have been hoisted out of it.

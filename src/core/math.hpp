@@ -53,7 +53,11 @@ KERMA_HD float sqrt(float x) { return sqrtf(x); }
 
 // The upper half of a 64-bit product: maps uniform bits onto [0, count).
 KERMA_HD std::uint32_t mul_high(std::uint32_t a, std::uint32_t b) {
+#ifdef __CUDA_ARCH__
+  return __umulhi(a, b);
+#else
   return static_cast<std::uint32_t>((static_cast<std::uint64_t>(a) * b) >> 32);
+#endif
 }
 
 // floor(x) for 0 <= x < 2^23, and at least 2^23 for any other x, so that one comparison checks both ends.

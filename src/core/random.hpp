@@ -1,20 +1,13 @@
 // One random stream for each history.
 //
-// Philox4x32-10 (Random123) turns the seed, the case and the history's number into a starting point of
+// Philox4x32-10 turns the seed, the case and the history's number into a starting point of
 // D. B. Thomas's multiply-with-carry generator MWC64X, whose period is about 2^63 and whose draws cost one
 // multiplication each.
 #pragma once
 
-#ifdef __CUDA_ARCH__
-// Its 64-bit products cost an addition more each.
-#define R123_USE_MULHILO32_MULHI_INTRIN 1
-#define R123_MULHILO32_MULHI_INTRIN __umulhi
-#endif
-#include <Random123/philox.h>
-
 #include <cstdint>
 
-#include "core/math.hpp"
+#include "core/philox.hpp"
 
 namespace kerma {
 
@@ -28,10 +21,9 @@ class Random {
   Random() = default;
 
   KERMA_HD Random(StreamKey key, std::uint64_t history) {
-    const philox4x32_ctr_t counter = {{low(history), high(history), low(key.case_id), high(key.case_id)}};
-    const philox4x32_key_t philox_key = {{low(key.seed), high(key.seed)}};
-    const philox4x32_ctr_t words = philox4x32_R(10, counter, philox_key);
-    start_at(words.v[0], words.v[1]);
+    const PhiloxWords words = philox({low(history), high(history), low(key.case_id), high(key.case_id)},
+                                     low(key.seed), high(key.seed));
+    start_at(words.a, words.b);
   }
 
   // Another stream, for a copy of the particle.

@@ -1,44 +1,39 @@
 #include "io/nifti_writer.hpp"
 
-#include <nifti1.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <cstring>
 
 #include "core/error.hpp"
+#include "io/nifti_header.hpp"
 
 namespace kerma {
 namespace {
 
-constexpr std::size_t kDataOffset = sizeof(nifti_1_header) + sizeof(nifti1_extender);
+constexpr std::size_t kDataOffset = NiftiHeader::kVersion1Bytes + 4;
 
 // NIfTI's axes point right, anterior and superior: ours turned half a turn about z.
-nifti_1_header header_of(const NiftiGrid& grid, const std::string& description) {
-  nifti_1_header header = {};
-  header.sizeof_hdr = sizeof header;
-  std::memcpy(header.magic, "n+1", sizeof header.magic);
-  description.copy(header.descrip, sizeof header.descrip - 1);
+NiftiHeader header_of(const NiftiGrid& grid) {
+  NiftiHeader header;
   header.vox_offset = kDataOffset;
   header.scl_slope = 1;
-  header.xyzt_units = NIFTI_UNITS_MM;
+  header.xyzt_units = NiftiHeader::kMillimetre;
   std::ranges::fill(header.dim, 1);
   std::ranges::fill(header.pixdim, 1);
   header.dim[0] = 3;
   const Vec3f voxel = grid.voxel_mm.as<float>();
-  for (int axis = 0; axis < 3; ++axis) {
-    header.dim[axis + 1] = static_cast<short>(grid.shape[axis]);
-    header.pixdim[axis + 1] = voxel[axis];
-  }
   const Vec3f first = grid.first_centre_mm.as<float>();
-  header.qform_code = header.sform_code = NIFTI_XFORM_SCANNER_ANAT;
-  header.quatern_d = 1;
-  header.srow_x[0] = -voxel.x;
-  header.srow_y[1] = -voxel.y;
-  header.srow_z[2] = voxel.z;
-  header.qoffset_x = header.srow_x[3] = -first.x;
-  header.qoffset_y = header.srow_y[3] = -first.y;
-  header.qoffset_z = header.srow_z[3] = first.z;
+  header.qform_code = header.sform_code = 1;  // The scanner's axes.
+  header.quatern[2] = 1;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const int axis = static_cast<int>(i);
+    const float sign = axis < 2 ? -1 : 1;
+    header.dim[i + 1] = grid.shape[axis];
+    header.pixdim[i + 1] = voxel[axis];
+    header.srow[i][i] = sign * voxel[axis];
+    header.qoffset[i] = header.srow[i][3] = sign * first[axis];
+  }
   return header;
 }
 
@@ -63,12 +58,12 @@ std::string gzipped(std::string bytes) {
 
 template <class T>
 std::string nifti_bytes(const NiftiGrid& grid, const std::vector<T>& values, const std::string& description) {
-  nifti_1_header header = header_of(grid, description);
-  header.datatype = std::is_same_v<T, float> ? NIFTI_TYPE_FLOAT32 : NIFTI_TYPE_UINT16;
-  header.intent_code = std::is_same_v<T, float> ? NIFTI_INTENT_NONE : NIFTI_INTENT_LABEL;
+  NiftiHeader header = header_of(grid);
+  header.datatype = std::is_same_v<T, float> ? NiftiHeader::kFloat32 : NiftiHeader::kUint16;
+  header.intent_code = std::is_same_v<T, float> ? 0 : NiftiHeader::kIntentLabel;
   header.bitpix = 8 * sizeof(T);
-  std::string bytes(kDataOffset + values.size() * sizeof(T), '\0');
-  std::memcpy(bytes.data(), &header, sizeof header);
+  std::string bytes = header.encode(description);
+  bytes.resize(kDataOffset + values.size() * sizeof(T));
   std::memcpy(&bytes[kDataOffset], values.data(), values.size() * sizeof(T));
   return gzipped(std::move(bytes));
 }

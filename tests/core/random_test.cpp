@@ -15,6 +15,14 @@ TEST(ChiSquare, RejectsADensityThatIsOnePercentOff) {
                               edges_between(0, 1, 20), 4000000));
 }
 
+// The values are those of Random123, the authors' library.
+TEST(Philox, GivesTheKnownAnswers) {
+  const auto words = [](PhiloxWords all) { return std::vector{all.a, all.b, all.c, all.d}; };
+  EXPECT_EQ(words(philox({}, 0, 0)), words({0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8}));
+  EXPECT_EQ(words(philox({0x243F6A88, 0x85A308D3, 0x13198A2E, 0x03707344}, 0xA4093822, 0x299F31D0)),
+            words({0xD16CFE09, 0x94FDCCEB, 0x5001E420, 0x24126EA1}));
+}
+
 TEST(Random, PairsWithinAStreamAreUniform) {
   Random random({1, 0}, 0);
   std::vector<double> counts(1024);

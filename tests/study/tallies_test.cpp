@@ -1,10 +1,10 @@
 // The tallies besides the labels': the skeleton, each rotation and the map.
 #include <fmt/format.h>
-#include <nifti1.h>
 
 #include <cstring>
 #include <map>
 
+#include "io/nifti_header.hpp"
 #include "phantom/skeletal_response.hpp"
 #include "result/result_nifti.hpp"
 #include "study/ct/simulate.hpp"
@@ -140,22 +140,22 @@ TEST(DoseMapFile, PutsTheDoseWhereTheBeamWasInNiftisAxes) {
   std::string bytes(352 + 4 * map.rel_std_error.size(), '\0');
   InputFiles().read_array(folder.write("map.nii.gz", nifti_of(map, map.dose_pGy_per_photon, 1, "dose")),
                           bytes.data(), bytes.size(), "");
-  nifti_1_header header;
-  std::memcpy(&header, bytes.data(), sizeof header);
+  const NiftiHeader header = NiftiHeader::decode(bytes.substr(0, 348), false);
   Vec3d moment;
   double total = 0;
   std::map<double, double> by_z;
-  GridFrame{Vec3<short>{header.dim[1], header.dim[2], header.dim[3]}.as<std::uint32_t>(), {1, 1, 1}, {}}
+  GridFrame{
+      Vec3<std::int64_t>{header.dim[1], header.dim[2], header.dim[3]}.as<std::uint32_t>(), {1, 1, 1}, {}}
       .for_each_voxel(Bounds::around({}, {1e3, 1e3, 1e3}), [&](std::size_t voxel, Vec3d) {
         float dose = 0;
         std::memcpy(&dose, &bytes[352 + 4 * voxel], 4);
         const std::size_t line = voxel / map.shape.x;
         const Vec3f at =
             Vec3<std::size_t>{voxel % map.shape.x, line % map.shape.y, line / map.shape.y}.as<float>();
-        const auto along = [&](const float* affine) {
+        const auto along = [&](const auto& affine) {
           return affine[0] * at.x + affine[1] * at.y + affine[2] * at.z + affine[3];
         };
-        const Vec3d ras = {along(header.srow_x), along(header.srow_y), along(header.srow_z)};
+        const Vec3d ras = {along(header.srow[0]), along(header.srow[1]), along(header.srow[2])};
         if (std::hypot(ras.x, ras.y) > 90) return;
         moment = moment + dose * ras;
         total += dose;

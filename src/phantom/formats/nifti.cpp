@@ -1,10 +1,8 @@
-// The header's fields are those of nifti1.h and nifti2.h. The data are streamed here and not by the NIfTI
-// library, which allocates what a header claims and fills a truncated file with zeros.
 #include <fmt/format.h>
-#include <nifti2_io.h>
 
-#include <cstring>
+#include <utility>
 
+#include "io/nifti_header.hpp"
 #include "io/text.hpp"
 #include "phantom/formats/readers.hpp"
 
@@ -14,8 +12,7 @@ namespace {
 constexpr std::size_t kMaxExtensionBytes = std::size_t{16} << 20;
 
 SampleType sample_type(int code, const InputStream& file) {
-  constexpr std::array kCodes = {DT_UINT8, DT_INT8,   DT_UINT16, DT_INT16,   DT_UINT32,
-                                 DT_INT32, DT_UINT64, DT_INT64,  DT_FLOAT32, DT_FLOAT64};
+  constexpr std::array kCodes = {2, 256, 512, 4, 768, 8, 1280, 1024, 16, 64};  // In the order of SampleType.
   const auto* found = std::ranges::find(kCodes, code);
   if (found == kCodes.end()) file.fail(fmt::format("datatype {} is not one real number in each voxel", code));
   return static_cast<SampleType>(found - kCodes.begin());
@@ -24,10 +21,9 @@ SampleType sample_type(int code, const InputStream& file) {
 // NIfTI's x and y point right and forwards.
 Vec3d from_ras(double x, double y, double z) { return {-x, -y, z}; }
 
-template <class Header>
-Placement sform_of(const Header& header) {
+Placement sform_of(const NiftiHeader& header) {
   const auto column = [&](std::size_t i) {
-    return from_ras(header.srow_x[i], header.srow_y[i], header.srow_z[i]);
+    return from_ras(header.srow[0][i], header.srow[1][i], header.srow[2][i]);
   };
   Placement place;
   place.step_mm = {column(0), column(1), column(2)};
@@ -35,22 +31,28 @@ Placement sform_of(const Header& header) {
   return place;
 }
 
-template <class Header>
-Placement qform_of(const Header& header) {
-  const nifti_dmat44 matrix = nifti_quatern_to_dmat44(
-      header.quatern_b, header.quatern_c, header.quatern_d, header.qoffset_x, header.qoffset_y,
-      header.qoffset_z, header.pixdim[1], header.pixdim[2], header.pixdim[3], header.pixdim[0] < 0 ? -1 : 1);
-  struct Rows {
-    const double *srow_x, *srow_y, *srow_z;
-  };
-  return sform_of(Rows{matrix.m[0], matrix.m[1], matrix.m[2]});
+// The first part of the quaternion follows from its length, and the sign of pixdim[0] may mirror the third
+// axis.
+Placement qform_of(NiftiHeader header) {
+  Vec3d vector = {header.quatern[0], header.quatern[1], header.quatern[2]};
+  const bool half_turn = 1 - dot(vector, vector) < 1e-7;
+  const double scalar = half_turn ? 0 : std::sqrt(1 - dot(vector, vector));
+  if (half_turn) vector = normalised(vector);
+  for (std::size_t i = 0; i < 3; ++i) {
+    Vec3d step;
+    step[static_cast<int>(i)] =
+        (header.pixdim[i + 1] > 0 ? header.pixdim[i + 1] : 1) * (i == 2 && header.pixdim[0] < 0 ? -1 : 1);
+    step = step + 2.0 * cross(vector, cross(vector, step) + scalar * step);
+    for (std::size_t row = 0; row < 3; ++row) header.srow[row][i] = step[static_cast<int>(row)];
+    header.srow[i][3] = header.qoffset[i];
+  }
+  return sform_of(header);
 }
 
-template <class Header>
-void place_image(const Header& header, const InputStream& file, Image& image) {
+void place_image(const NiftiHeader& header, const InputStream& file, Image& image) {
   if (header.dim[0] < 3 || header.dim[0] > 7)
     file.fail(fmt::format("it has {} dimensions, not 3", header.dim[0]));
-  for (int axis = 4; axis <= header.dim[0]; ++axis) {
+  for (std::size_t axis = 4; std::cmp_less_equal(axis, header.dim[0]); ++axis) {
     if (header.dim[axis] != 1) file.fail(fmt::format("it holds {} volumes, not one", header.dim[axis]));
   }
   Placement& place = image.place;
@@ -79,8 +81,8 @@ void place_image(const Header& header, const InputStream& file, Image& image) {
   place.shape = image_shape({static_cast<double>(header.dim[1]), static_cast<double>(header.dim[2]),
                              static_cast<double>(header.dim[3])},
                             file);
-  const int unit = XYZT_TO_SPACE(header.xyzt_units);
-  const double mm = unit == NIFTI_UNITS_METER ? 1e3 : unit == NIFTI_UNITS_MICRON ? 1e-3 : 1;
+  const int unit = header.xyzt_units & 7;
+  const double mm = unit == NiftiHeader::kMetre ? 1e3 : unit == NiftiHeader::kMicron ? 1e-3 : 1;
   for (Vec3d& step : place.step_mm) step = mm * step;
   if (place.corner_mm) place.corner_mm = mm * *place.corner_mm;
   check_steps(place, file);
@@ -103,21 +105,17 @@ std::map<std::uint32_t, std::string> label_names(std::string_view xml) {
   return names;
 }
 
-template <class Header>
-Image read_version(InputStream& file, std::optional<Holds> holds, bool swapped, int version) {
-  Header header = {};
-  std::memcpy(&header, file.read(sizeof header, "its header").data(), sizeof header);
-  if (swapped) swap_nifti_header(&header, version);
-  if (std::string_view(header.magic, 2) != "n+")
-    file.fail("this is half of an Analyze or NIfTI pair; convert it to one .nii file");
+Image read_version(InputStream& file, std::optional<Holds> holds, bool swapped, std::uint32_t size) {
+  const NiftiHeader header = NiftiHeader::decode(file.read(size, "its header"), swapped);
+  if (!header.holds_data) file.fail("this is half of an Analyze or NIfTI pair; convert it to one .nii file");
   Image image;
   place_image(header, file, image);
 
-  const double extension = static_cast<double>(header.vox_offset) - sizeof header;
+  const double extension = header.vox_offset - size;
   if (!(extension >= 0 && extension <= kMaxExtensionBytes))
-    file.fail(fmt::format("the data cannot start at byte {:g}", static_cast<double>(header.vox_offset)));
+    file.fail(fmt::format("the data cannot start at byte {:g}", header.vox_offset));
   image.names = label_names(file.read(static_cast<std::size_t>(extension), "its extension"));
-  const bool labelled = !image.names.empty() || header.intent_code == NIFTI_INTENT_LABEL;
+  const bool labelled = !image.names.empty() || header.intent_code == NiftiHeader::kIntentLabel;
   image.holds = holds.value_or(labelled ? Holds::kLabels : Holds::kCtNumbers);
 
   Samples samples = {sample_type(header.datatype, file), swapped};
@@ -136,10 +134,10 @@ Image read_nifti(const std::filesystem::path& path, std::optional<Holds> holds, 
   std::uint32_t size = 0;
   file.peek(sizeof size).copy(reinterpret_cast<char*>(&size), sizeof size);
   const bool swapped = size > 0xFFFF;
-  if (swapped) nifti_swap_4bytes(1, &size);
-  if (size != sizeof(nifti_1_header) && size != sizeof(nifti_2_header)) file.fail("this is not a NIfTI file");
-  Image image = size == sizeof(nifti_1_header) ? read_version<nifti_1_header>(file, holds, swapped, 1)
-                                               : read_version<nifti_2_header>(file, holds, swapped, 2);
+  if (swapped) size = __builtin_bswap32(size);
+  if (size != NiftiHeader::kVersion1Bytes && size != NiftiHeader::kVersion2Bytes)
+    file.fail("this is not a NIfTI file");
+  Image image = read_version(file, holds, swapped, size);
   inputs.record(path);
   return image;
 }
