@@ -75,7 +75,7 @@ target_link_libraries(kerma_library
 compile_by_folder(kerma_library ${library_sources})
 
 # A loop over photons is vectorised only once the switches of the physics have been hoisted out of it.
-set_source_files_properties(src/study/ct/on_cpu.cpp PROPERTIES
+set_source_files_properties(src/study/ct/on_cpu.cpp src/study/projection/on_cpu.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:--param=max-unswitch-insns=1000>" SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_custom_target(kerma_version

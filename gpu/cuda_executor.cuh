@@ -33,7 +33,7 @@ class CudaExecutor final : public Executor {
     model_ = memory_.mirror(model);
     if (const std::size_t size = model.cell_tally.size(); size > 0) {
       model_.cell_tally.words = memory_.allocate<std::uint64_t>(size);
-      check(cudaMemset(model_.cell_tally.words, 0, size * sizeof(std::uint64_t)), "clear the map");
+      clear_cells();
     }
     if (model.most_copies() == 1) return;
     copies_per_warp_ = model.most_copies() *
@@ -69,8 +69,26 @@ class CudaExecutor final : public Executor {
     return words;
   }
 
+  void begin([[maybe_unused]] const Stage& stage) override {
+    clear_cells();
+    if constexpr (requires { model_.stage; }) {
+      if (stage.values.size > model_.stage.values.size)
+        stage_values_ = memory_.allocate<float>(stage.values.size);
+      model_.stage = stage;
+      model_.stage.values.data = stage_values_;
+      check(cudaMemcpy(stage_values_, stage.values.data, stage.values.size * sizeof(float),
+                       cudaMemcpyHostToDevice),
+            "take a table");
+    }
+  }
+
  private:
   static constexpr std::size_t kMostStreams = 8;
+
+  void clear_cells() {
+    check(cudaMemset(model_.cell_tally.words, 0, model_.cell_tally.size() * sizeof(std::uint64_t)),
+          "clear the map");
+  }
 
   std::uint64_t lanes() const { return std::uint64_t{blocks_} * static_cast<unsigned>(choice_.threads); }
 
@@ -115,6 +133,7 @@ class CudaExecutor final : public Executor {
   TallyShape shape_;
   KernelChoice<Model> choice_;
   unsigned blocks_ = 0;
+  float* stage_values_ = nullptr;
   typename Model::Parked* copies_ = nullptr;
   std::uint32_t copies_per_warp_ = 0;
   std::string description_;

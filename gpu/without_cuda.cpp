@@ -14,4 +14,8 @@ std::unique_ptr<Executor> make_executor(const ct::Job& /*job*/, int /*device*/) 
   throw RunError(probe().why_none);
 }
 
+std::unique_ptr<Executor> make_executor(const projection::Job& /*job*/, int /*device*/) {
+  throw RunError(probe().why_none);
+}
+
 }  // namespace kerma::gpu

@@ -23,6 +23,42 @@ std::string missing_gpu(const gpu::Availability& mine, Team& team) {
   return "";
 }
 
+using MakeExecutor = std::function<std::unique_ptr<Executor>(int)>;
+
+Backend choose_backend(const MakeExecutor& on_threads, const MakeExecutor& on_device,
+                       const BackendOptions& options, Team& team) {
+  require_backend(options, team);
+  const std::string& wanted = options.backend;
+  const gpu::Availability gpus = wanted == "cpu" ? gpu::Availability{0, "not asked for"} : gpu::probe();
+  const std::string missing = missing_gpu(gpus, team);
+  const Team::Place place = team.place();
+  Backend backend;
+  std::string uuid;
+  team.together([&] {
+    if (missing.empty()) {
+      backend.name = "gpu";
+      backend.executor = on_device(gpu_of(place, gpus.devices));
+      if (place.ranks > 1) uuid = gpu::uuid_of(gpu_of(place, gpus.devices));
+      return;
+    }
+    backend.name = "cpu";
+    backend.executor = on_threads(use_threads(options, place));
+    if (wanted == "auto") backend.note = "no GPU: " + missing;
+    if (is_starved_of_cores(place)) {
+      backend.note +=
+          std::string(backend.note.empty() ? "" : "; ") + "mpirun --bind-to none would free more cores";
+    }
+  });
+  if (const std::string shared = sharing_of_gpus(team.gather(uuid)); !shared.empty())
+    backend.warning = shared;
+  if (lacks_its_peers(place))
+    backend.warning =
+        "srun started several tasks, but each is running alone; give srun --mpi=pmix to join them";
+  backend.hardware =
+      (place.ranks > 1 ? fmt::format("{} ranks, each ", place.ranks) : "") + backend.executor->description();
+  return backend;
+}
+
 }  // namespace
 
 std::future<void> warm_up(const BackendOptions& options, Team::Place place) {
@@ -49,36 +85,13 @@ void require_backend(const BackendOptions& options, Team& team) {
 }
 
 Backend start_backend(const ct::Problem& problem, const BackendOptions& options, Team& team) {
-  require_backend(options, team);
-  const std::string& wanted = options.backend;
-  const gpu::Availability gpus = wanted == "cpu" ? gpu::Availability{0, "not asked for"} : gpu::probe();
-  const std::string missing = missing_gpu(gpus, team);
-  const Team::Place place = team.place();
-  Backend backend;
-  std::string uuid;
-  team.together([&] {
-    if (missing.empty()) {
-      backend.name = "gpu";
-      backend.executor = gpu::make_executor(problem.job(), gpu_of(place, gpus.devices));
-      if (place.ranks > 1) uuid = gpu::uuid_of(gpu_of(place, gpus.devices));
-      return;
-    }
-    backend.name = "cpu";
-    backend.executor = problem.cpu_executor(use_threads(options, place));
-    if (wanted == "auto") backend.note = "no GPU: " + missing;
-    if (is_starved_of_cores(place)) {
-      backend.note +=
-          std::string(backend.note.empty() ? "" : "; ") + "mpirun --bind-to none would free more cores";
-    }
-  });
-  if (const std::string shared = sharing_of_gpus(team.gather(uuid)); !shared.empty())
-    backend.warning = shared;
-  if (lacks_its_peers(place))
-    backend.warning =
-        "srun started several tasks, but each is running alone; give srun --mpi=pmix to join them";
-  backend.hardware =
-      (place.ranks > 1 ? fmt::format("{} ranks, each ", place.ranks) : "") + backend.executor->description();
-  return backend;
+  return choose_backend([&](int threads) { return problem.cpu_executor(threads); },
+                        [&](int device) { return gpu::make_executor(problem.job(), device); }, options, team);
+}
+
+Backend start_backend(Study& study, const BackendOptions& options, Team& team) {
+  return choose_backend([&](int threads) { return study.cpu_executor(threads); },
+                        [&](int device) { return study.gpu_executor(device); }, options, team);
 }
 
 ct::Simulator simulator_on(const BackendOptions& options, Team& team) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "cli/study.hpp"
 #include "engine/team.hpp"
 #include "study/ct/ctdi.hpp"
 #include "study/ct/problem.hpp"
@@ -37,6 +38,7 @@ bool takes_gpu(const BackendOptions& options, Team& team);
 void require_backend(const BackendOptions& options, Team& team);
 
 Backend start_backend(const ct::Problem& problem, const BackendOptions& options, Team& team);
+Backend start_backend(Study& study, const BackendOptions& options, Team& team);
 
 // For the simulations that a command makes for itself. Both arguments must outlive it.
 ct::Simulator simulator_on(const BackendOptions& options, Team& team);

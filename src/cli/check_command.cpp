@@ -1,6 +1,7 @@
 #include "cli/check_command.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iostream>
 
@@ -8,7 +9,6 @@
 #include "io/output_files.hpp"
 #include "io/text.hpp"
 #include "report/scan_picture.hpp"
-#include "report/scan_words.hpp"
 
 namespace kerma::cli {
 namespace {
@@ -34,23 +34,19 @@ std::string wrapped(const Headline& line) {
 }  // namespace
 
 void check_command(const CheckOptions& options, Team& team) {
-  team.together([&] {
-    if (!team.is_leader()) return;
+  team.on_leader([&] {
     const fs::path out = options.out.value_or(fs::path(options.protocol).stem().string() + ".svg");
     if (!same_letters(out.extension().string(), ".svg"))
       throw InputError("--out: the picture is an SVG, so its name must end in .svg");
     InputFiles inputs;
-    const ct::Protocol protocol = ct::read_protocol(read_with_overrides(options, inputs), inputs);
-    write_outputs({{out, scan_picture(protocol)}}, inputs.files(),
-                  options.force || is_drawing(out, kScanPictureTitle));
-    for (const Headline& line : scan_words(protocol)) std::cout << wrapped(line);
-    std::vector<std::string> notes = protocol.targets.notes;
-    notes.push_back(ct::EffectiveDose(protocol.targets.organs, protocol.dose.weights).note());
-    std::cout << wrapped({"Doses", fmt::format("{} organs. {}", protocol.targets.organs.size(),
-                                               fmt::join(notes, " "))})
-              << std::flush;
+    const std::unique_ptr<Study> study = Study::read(read_with_overrides(options, inputs), inputs);
+    const std::string picture = study->picture();
+    if (!picture.empty())
+      write_outputs({{out, picture}}, inputs.files(), options.force || is_drawing(out, kScanPictureTitle));
+    for (const Headline& line : study->words()) std::cout << wrapped(line);
+    std::cout << std::flush;
     print_warnings(inputs);
-    std::cout << "\nThe picture is in " << out.string() << std::endl;
+    if (!picture.empty()) std::cout << "\nThe picture is in " << out.string() << std::endl;
   });
 }
 

@@ -236,6 +236,18 @@ void add_compare(CLI::App& app, CompareOptions& options) {
                    "Compare labels, with a result or the output of an exported deck");
   command.add_flag("--force", options.force, "Replace an earlier comparison");
 
+  command.option_defaults()->group("Images and maps");
+  const CLI::IsMember images({"total", "primary", "compton", "rayleigh", "multiple", "ray_traced", "dose",
+                              "fluence", "reflectance"});
+  CLI::Option* image = add("--image", options.image, "NAME",
+                           "Compare this of two results, cell by cell; --tolerance is then for the L1 norm")
+                           ->check(images);
+  image->excludes("--labels", "--relative-to");
+  add("--reference-image", options.reference_image, "NAME", "The reference's, if it is another")
+      ->check(images)
+      ->needs(image);
+  add("--view", options.view, "N", "Of a projection, from 0")->check(CLI::Range(0, 1 << 20))->needs(image);
+
   command.option_defaults()->group("Normalisation of the reference");
   add_choice(command, "--source-particle", options.source_particle, {"after-bowtie", "before-bowtie"},
              "Where its source particles start");

@@ -9,6 +9,8 @@ struct CompareOptions : compare::Options {
   std::string result, reference;
   std::optional<std::string> out;
   bool force = false;
+  std::optional<std::string> image, reference_image;
+  std::optional<std::size_t> view;
 };
 
 // kerma compare. The leader does the work. Every rank learns whether all organs are within the tolerance; an

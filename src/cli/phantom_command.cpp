@@ -1,6 +1,7 @@
 #include "cli/phantom_command.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iostream>
 

@@ -8,7 +8,6 @@
 #include "core/error.hpp"
 #include "report/organ_table.hpp"
 #include "report/progress_line.hpp"
-#include "report/report_page.hpp"
 #include "result/result_folder.hpp"
 
 namespace kerma::cli {
@@ -20,7 +19,7 @@ enum class Found : std::uint8_t { kNothing, kPart, kAll };
 
 // The checkpoint comes first: the result beside it may be one that --force was about to replace.
 Found resume(Simulation& simulation, const ResultFolder& folder, bool force) {
-  const ct::RunSettings& run = simulation.protocol().run;
+  const std::uint64_t wanted = simulation.study().goal().histories;
   std::optional<Transported> furthest;
   std::string fault;
   for (const fs::path& path : {folder.checkpoint(), folder.result()}) {
@@ -30,7 +29,7 @@ Found resume(Simulation& simulation, const ResultFolder& folder, bool force) {
       Checkpoint earlier = read_checkpoint(path);
       if (path == folder.result() && folder.is_whole() &&
           earlier.identity.inputs == simulation.identity().inputs &&
-          (earlier.identity.goal == simulation.identity().goal || earlier.state.histories >= run.histories))
+          (earlier.identity.goal == simulation.identity().goal || earlier.state.histories >= wanted))
         return Found::kAll;
       if (const std::string cause = simulation.fault_in(earlier); !cause.empty())
         throw InputError(fmt::format("cannot go on from {}: {}", path.string(), cause));
@@ -68,10 +67,9 @@ std::optional<Result> run_protocol(const RunOptions& options, const fs::path& ou
       simulation.run(folder.checkpoint(), options, [&](const Progress& progress) { line.update(progress); });
   team.on_leader([&] {
     // A kill while the files take their names must lose nothing.
-    if (options.resume) save_checkpoint(folder.checkpoint(), simulation.identity(), result.restart.state);
+    if (options.resume) simulation.save_finished(folder.checkpoint(), result);
     if (!options.resume) result.restart.state.cells.clear();
-    folder.write(result,
-                 report_page(fs::path(options.protocol).stem().string(), simulation.protocol(), result));
+    folder.write(result, simulation.study().page(fs::path(options.protocol).stem().string(), result));
   });
   return result;
 }
@@ -80,7 +78,10 @@ void run_command(const RunOptions& options, Team& team) {
   const fs::path out = options.out ? fs::path(*options.out) : "results" / fs::path(options.protocol).stem();
   const std::optional<Result> result = run_protocol(options, out, team);
   if (!team.is_leader()) return;
-  if (result) std::cout << "\n" << organ_table(*result) << "\n" << headline_text(*result) << "\n";
+  if (result)
+    std::cout << "\n"
+              << (result->labels.empty() ? "" : organ_table(*result) + "\n") << headline_text(*result)
+              << "\n";
   if (!result) std::cout << "The run is already done. ";
   std::cout << "Results are in " << out.string() << "; open report.html" << std::endl;
 }

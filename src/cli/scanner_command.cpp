@@ -29,8 +29,8 @@ fs::path folder_of(const ScannerOptions& options) {
 
 ct::CtdiRequest request_of(const ScannerOptions& options, bool on_gpu) {
   ct::CtdiRequest request;
-  request.histories = option("--histories", options.histories.value_or(on_gpu ? "2e8" : "4e6"))
-                          .count(1000, ct::kMaxHistories);
+  request.histories =
+      option("--histories", options.histories.value_or(on_gpu ? "2e8" : "4e6")).count(1000, kMaxHistories);
   request.seed =
       option("--seed", options.seed.value_or("1")).count(0, std::numeric_limits<std::uint64_t>::max());
   if (options.length_mm) request.length_mm = option("--length", *options.length_mm).number(100, 2000);

@@ -6,8 +6,7 @@
 #include <utility>
 
 #include "engine/stop.hpp"
-#include "study/ct/absolute_doses.hpp"
-#include "study/ct/simulate.hpp"
+#include "io/sha256.hpp"
 #include "version.hpp"
 
 namespace kerma::cli {
@@ -43,15 +42,14 @@ void Session::check_ranks_agree(const std::string& facts) const {
 
 Simulation::Simulation(Session& session, const std::function<Node(InputFiles&)>& read) : session_(session) {
   session.team.together([&] {
-    problem_ = std::make_unique<ct::Problem>(
-        ct::read_protocol(read(inputs_), inputs_, session.keeps_phantom ? &session.phantoms : nullptr));
+    study_ = Study::read(read(inputs_), inputs_, session.keeps_phantom ? &session.phantoms : nullptr);
   });
   require_backend(session.options, session.team);
-  const ct::RunSettings& run = protocol().run;
-  identity_ = {
-      protocol().fingerprint, kVersion, takes_gpu(session.options, session.team) ? "gpu" : "cpu",
-      fmt::format("{} histories{}", run.histories,
-                  run.precision ? fmt::format(", or an error of {}", run.precision->rel_error) : "")};
+  const Study::Goal goal = study_->goal();
+  identity_ = {study_->origin().fingerprint, kVersion,
+               takes_gpu(session.options, session.team) ? "gpu" : "cpu",
+               fmt::format("{} histories{}", goal.histories,
+                           goal.rel_error ? fmt::format(", or an error of {}", *goal.rel_error) : "")};
   session.check_ranks_agree(identity_.inputs + identity_.goal);
 }
 
@@ -62,38 +60,49 @@ std::string Simulation::fault_in(const Checkpoint& checkpoint) const {
     return fmt::format("it is from kerma {}, and this is {}", other.build, identity_.build);
   if (other.backend != identity_.backend)
     return fmt::format("it is from the back end {}, and this run has {}", other.backend, identity_.backend);
-  if (checkpoint.state.histories > protocol().run.histories)
+  if (checkpoint.state.histories > study_->goal().histories)
     return fmt::format("it holds {} histories, more than the {} wanted", checkpoint.state.histories,
-                       protocol().run.histories);
-  if (checkpoint.state.cells.size() != 2 * std::size_t{problem_->tables().cell_tally.cells})
-    return "it lacks the sums of its dose map, which only a run with --resume keeps";
+                       study_->goal().histories);
+  if (checkpoint.state.cells.empty() == study_->has_cells())
+    return "it lacks the sums of its dose map or images, which only a run with --resume keeps";
   return "";
 }
 
 Result Simulation::run(const std::filesystem::path& checkpoint, CheckpointOptions options,
                        const std::function<void(const Progress&)>& report) {
   Team& team = session_.team;
-  const Backend backend = start_backend(*problem_, session_.options, team);
+  const Backend backend = start_backend(*study_, session_.options, team);
   session_.tell(backend, inputs_);
   if (earlier_.histories > 0) std::cerr << fmt::format("Going on after {} histories\n", earlier_.histories);
   const auto save = [&](const Transported& state) { save_checkpoint(checkpoint, identity_, state); };
-  Result result = ct::simulate(*problem_, *backend.executor, team,
-                               [&](const Progress& progress) {
-                                 if (team.is_leader()) report(progress);
-                               },
-                               {std::move(earlier_), save, options.checkpoint_seconds});
+  const auto tell = [&](const Progress& progress) {
+    if (team.is_leader()) report(progress);
+  };
+  // Named like a staged file, and after all that its contents depend on.
+  const std::string spool = fmt::format(".{}.{:.16}.part", checkpoint.filename().string(),
+                                        sha256(identity_.inputs + identity_.build + identity_.backend));
+  Result result = study_->simulate({*backend.executor,
+                                    team,
+                                    tell,
+                                    {std::move(earlier_), save, options.checkpoint_seconds},
+                                    checkpoint.parent_path() / spool});
   try {
-    ct::add_absolute_doses(protocol(), simulator_on(session_.options, team), result, inputs_, session_.ctdiw);
+    study_->calibrate(simulator_on(session_.options, team), result, inputs_, session_.ctdiw);
   } catch (const Stopped&) {
-    team.on_leader([&] { save(result.restart.state); });
+    team.on_leader([&] { save_finished(checkpoint, result); });
     throw;
   }
   for (const std::string& warning : result.provenance.warnings) inputs_.warn(warning);
   session_.tell(backend, inputs_);
-  result.provenance = {kVersion,        backend.name,      backend.hardware, protocol().resolved_yaml,
+  result.provenance = {kVersion,        backend.name,      backend.hardware, study_->origin().resolved_yaml,
                        inputs_.files(), inputs_.warnings()};
   result.restart.identity = identity_;
   return result;
+}
+
+void Simulation::save_finished(const std::filesystem::path& checkpoint, const Result& result) const {
+  if (result.images) result.images->keep();
+  save_checkpoint(checkpoint, identity_, result.restart.state);
 }
 
 }  // namespace kerma::cli

@@ -38,7 +38,7 @@ class Simulation {
  public:
   Simulation(Session& session, const std::function<Node(InputFiles&)>& read);
 
-  const ct::Protocol& protocol() const { return problem_->protocol(); }
+  const Study& study() const { return *study_; }
   const InputFiles& inputs() const { return inputs_; }
   const RunIdentity& identity() const { return identity_; }
 
@@ -49,11 +49,13 @@ class Simulation {
   // Only the leader's result is whole. Throws Stopped once the checkpoint is on disk.
   Result run(const std::filesystem::path& checkpoint, CheckpointOptions options,
              const std::function<void(const Progress&)>& report);
+  // The leader's alone: a checkpoint with nothing left to transport.
+  void save_finished(const std::filesystem::path& checkpoint, const Result& result) const;
 
  private:
   Session& session_;
   InputFiles inputs_;
-  std::unique_ptr<ct::Problem> problem_;
+  std::unique_ptr<Study> study_;
   RunIdentity identity_;
   Transported earlier_;
 };

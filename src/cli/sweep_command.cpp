@@ -8,7 +8,6 @@
 #include "io/sha256.hpp"
 #include "io/text.hpp"
 #include "report/progress_line.hpp"
-#include "report/report_page.hpp"
 #include "sweep/submit.hpp"
 #include "sweep/tables.hpp"
 
@@ -54,7 +53,7 @@ void take_up(Simulation& simulation, const std::vector<std::filesystem::path>& f
     try {
       Checkpoint earlier = read_checkpoint(path);
       const bool may_overshoot =
-          simulation.protocol().run.precision && earlier.identity.goal != simulation.identity().goal;
+          simulation.study().goal().rel_error && earlier.identity.goal != simulation.identity().goal;
       if (simulation.fault_in(earlier).empty() && !may_overshoot)
         return simulation.go_on_from(std::move(earlier.state));
     } catch (const InputError&) {
@@ -73,8 +72,7 @@ void run_case(const Sweep& sweep, const Case& one, const sweep::CaseFolder& fold
   });
   result.restart.state.cells.clear();
   session.team.on_leader([&] {
-    folder.store(one, result,
-                 options.html ? report_page(sweep.words(one), simulation.protocol(), result) : "");
+    folder.store(one, result, options.html ? simulation.study().page(sweep.words(one), result) : "");
   });
 }
 

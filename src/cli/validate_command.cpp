@@ -6,7 +6,6 @@
 #include <iostream>
 
 #include "io/output_files.hpp"
-#include "study/ct/simulate.hpp"
 #include "validation/suites.hpp"
 #include "validation/verdicts.hpp"
 
@@ -17,16 +16,16 @@ std::vector<Result> run_suite(const validation::Suite& suite, const ValidateOpti
                               const InputFiles* to_announce, Team& team) {
   std::vector<Result> results;
   for (const Node& protocol : suite.protocols) {
-    std::optional<ct::Problem> problem;
+    std::unique_ptr<Study> study;
     InputFiles inputs;
-    team.together([&] { problem.emplace(ct::read_protocol(protocol, inputs)); });
-    const Backend backend = start_backend(*problem, options, team);
+    team.together([&] { study = Study::read(protocol, inputs); });
+    const Backend backend = start_backend(*study, options, team);
     if (team.is_leader() && results.empty()) {
       if (to_announce != nullptr) announce(backend, *to_announce);
       std::cerr << fmt::format("{}: {} runs of {:g} histories\n", suite.name, suite.protocols.size(),
-                               static_cast<double>(problem->protocol().run.histories));
+                               static_cast<double>(study->goal().histories));
     }
-    results.push_back(ct::simulate(*problem, *backend.executor, team));
+    results.push_back(study->simulate({*backend.executor, team}));
   }
   return results;
 }
@@ -48,18 +47,18 @@ bool validate_command(const ValidateOptions& options, Team& team) {
   std::vector<validation::Judged> judged;
   for (const validation::Suite& suite : suites) {
     const std::vector<Result> results = run_suite(suite, options, judged.empty() ? &inputs : nullptr, team);
-    team.together([&] { judged.push_back({suite.name, suite.judge(results)}); });
+    judged.push_back({suite.name, {}});
+    team.on_leader([&] { judged.back().checks = suite.judge(results); });
   }
 
-  team.together([&] {
-    if (!team.is_leader()) return;
+  team.on_leader([&] {
     write_outputs({{table, validation::verdicts_csv(judged)}}, inputs.files(), options.force);
     std::cout << "\n"
               << validation::verdicts_text(judged) << "\nEvery value is in " << table.string() << std::endl;
   });
-  return std::ranges::all_of(judged, [](const validation::Judged& suite) {
-    return validation::count_verdicts(suite.checks, validation::Verdict::kMiss) == 0;
-  });
+  return !team.any(std::ranges::any_of(judged, [](const validation::Judged& suite) {
+    return validation::count_verdicts(suite.checks, validation::Verdict::kMiss) > 0;
+  }));
 }
 
 }  // namespace kerma::cli

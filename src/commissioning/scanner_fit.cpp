@@ -1,6 +1,7 @@
 #include "commissioning/scanner_fit.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,7 @@
 #include "compare/cell_map.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <set>

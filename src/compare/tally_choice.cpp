@@ -1,6 +1,7 @@
 #include "compare/tally_choice.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

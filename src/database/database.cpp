@@ -1,6 +1,7 @@
 #include "database/database.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/error.hpp"
 #include "io/table.hpp"

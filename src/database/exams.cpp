@@ -1,6 +1,7 @@
 #include "database/exams.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/error.hpp"
 #include "io/text.hpp"

@@ -1,6 +1,7 @@
 #include "database/matching.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

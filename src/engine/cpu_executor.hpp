@@ -39,6 +39,11 @@ class CpuExecutor final : public Executor {
 
   std::vector<std::uint64_t> cells() const override { return cells_; }
 
+  void begin(const Stage& stage) override {
+    std::ranges::fill(cells_, 0);
+    if constexpr (requires { model_.stage; }) model_.stage = stage;
+  }
+
  private:
   RoundTally run_one(const WorkList& work) {
     const WorkView view = work.view();

@@ -11,6 +11,7 @@
 //   most_copies()                      the most particles that one history can have
 //   for_each_span(visit)               visits every table that it reads
 //   cell_tally                         a CellTallyView, perhaps of no cells, which the executor gives words
+//   stage                              a Stage, if its runs differ; the executor sets it
 //
 // A scorer has add(bin, batch, quanta), and spawn(particle, phase) for a copy that is at an event.
 #pragma once
@@ -31,6 +32,12 @@ enum class Schedule {
   kAuto,     // By event, unless the executor expects that to be slower.
 };
 
+// One of several runs of a model, such as a view or a generation.
+struct Stage {
+  std::uint32_t number = 0;
+  Span<float> values;
+};
+
 class Executor {
  public:
   virtual ~Executor() = default;
@@ -43,6 +50,8 @@ class Executor {
   virtual std::vector<RoundTally> run(const std::vector<WorkList>& lists) = 0;
   // The words of the model's cell tally so far.
   virtual std::vector<std::uint64_t> cells() const = 0;
+  // Empties the cell tally. The stage's values must last until the next.
+  virtual void begin(const Stage& stage) = 0;
 };
 
 namespace detail {

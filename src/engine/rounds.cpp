@@ -29,13 +29,12 @@ Rounds::Rounds(Executor& executor, Team& team, HistoryLayout layout, TallyShape 
       restart_(std::move(restart)),
       tally_({shape.bins * (by_rotation ? layout.rotations + 1 : 1), shape.batches}),
       done_(team.broadcast(restart_.earlier.histories)),
-      saved_(done_),
       round_size_(static_cast<double>(executor.short_round()) * team.place().ranks *
                   std::min(1.0, restart_.every_seconds / kRoundSeconds)),
       saved_seconds_(restart_.earlier.seconds) {
   team.on_leader([&] {
-    if (done_ == 0) return;
     Tally& earlier = restart_.earlier.tally;
+    if (done_ == 0 && earlier.shape().bins == 0) return;
     if (earlier.shape().bins != tally_.shape().bins || earlier.shape().batches != shape.batches)
       throw InputError("the checkpoint's tally does not fit this run");
     tally_ = std::move(earlier);
@@ -44,7 +43,7 @@ Rounds::Rounds(Executor& executor, Team& team, HistoryLayout layout, TallyShape 
 
 Transported Rounds::run_until(std::uint64_t histories, const Report& report) {
   while (done_ < histories) {
-    if (done_ > saved_) save_if_due();
+    if (unsaved_) save_if_due();
     const double started = elapsed();
     const Round round = {
         done_, team_.broadcast(std::min(histories, done_ + static_cast<std::uint64_t>(round_size_)))};
@@ -58,6 +57,7 @@ Transported Rounds::run_until(std::uint64_t histories, const Report& report) {
     });
     compare_speeds(speed);
     done_ = round.end;
+    unsaved_ = true;
     const double rate = static_cast<double>(round.end - round.begin) / (elapsed() - started);
     const double most =
         kMostHistoriesPerRank *
@@ -69,6 +69,12 @@ Transported Rounds::run_until(std::uint64_t histories, const Report& report) {
     report(done_, elapsed());
   }
   return total();
+}
+
+void Rounds::next(const Stage& stage) {
+  team_.together([&] { executor_.begin(stage); });
+  restart_.earlier.cells.clear();
+  done_ = 0;
 }
 
 // Shares that have once followed the speeds go on doing so: rotations differ in cost, so dealing them out
@@ -90,7 +96,6 @@ void Rounds::save_if_due() {
     Transported state = total();
     state.cells = cells();
     team_.on_leader([&] { restart_.save(state); });
-    saved_ = done_;
     saved_seconds_ = elapsed();
   }
   if (stopping) throw Stopped("stopped by a signal");

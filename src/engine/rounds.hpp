@@ -39,6 +39,9 @@ class Rounds {
   // If any member is asked to stop, it saves and throws Stopped.
   Transported run_until(std::uint64_t histories, const Report& report);
 
+  // Numbers the histories from the first again, with an empty cell tally. The other tally goes on.
+  void next(const Stage& stage);
+
   // The team's cell tally, without its count of overflows; empty if there is none.
   std::vector<std::uint64_t> cells();
 
@@ -55,7 +58,8 @@ class Rounds {
   bool by_rotation_;
   Restart restart_;
   Tally tally_;
-  std::uint64_t done_, saved_;
+  std::uint64_t done_;
+  bool unsaved_ = false;
   double round_size_, saved_seconds_;
   std::vector<double> speeds_;  // By rank, in histories a second. Empty while they are alike.
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -4,6 +4,7 @@
 #include <hdf5.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstring>
 #include <type_traits>
@@ -96,12 +97,23 @@ void choose_layout(hid_t layout, std::vector<hsize_t> extents, std::size_t eleme
   H5Pset_fletcher32(layout);
 }
 
-void silence_library() { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
+// The library's own clean-up at exit crashes on a file that a full disk kept it from closing.
+void silence_library() {
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+// Selects one slice of a dataset of three dimensions, and returns a new space of that size.
+hid_t select_slice(hid_t space, const Hdf5File::Shape& shape, std::size_t number) {
+  const std::array<hsize_t, 3> start = {number, 0, 0}, count = {1, shape[1], shape[2]};
+  H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
+  return H5Screate_simple(3, count.data(), nullptr);
+}
 
 }  // namespace
 
 Hdf5File::Hdf5File(std::int64_t file, std::string path) : path_(std::move(path)) {
-  if (file < 0) fail(path_.empty() ? "cannot make a file in memory" : "missing, damaged or not an HDF5 file");
+  if (file < 0) fail(path_.empty() ? "cannot make a file" : "missing, damaged or not an HDF5 file");
   file_ = std::make_shared<Handle>(file);
 }
 
@@ -112,8 +124,7 @@ Hdf5File Hdf5File::create() {
   H5Pset_fapl_core(access, std::size_t{1} << 18, false);
   const std::string name = fmt::format("/nonexistent/kerma-{}", serial++);
   // The 1.10 format has checksums, but H5Fget_file_image spoils that of its superblock. So the file starts in
-  // the
-  // old format, with a root group that can only be written in the new.
+  // the old format, with a root group that can only be written in the new.
   const Handle creation(H5Pcreate(H5P_FILE_CREATE));
   H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED);
   H5Pset_attr_creation_order(creation, H5P_CRT_ORDER_TRACKED);
@@ -144,6 +155,45 @@ Hdf5File Hdf5File::open(const std::filesystem::path& path, const std::string& fo
   if (const auto found = file.attribute<std::uint64_t>("format_version"); found > version)
     file.fail(fmt::format("format version {} needs a newer kerma; this one reads up to {}", found, version));
   return file;
+}
+
+Hdf5File Hdf5File::extend(const std::filesystem::path& path) {
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  H5Pset_file_locking(access, false, true);
+  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDWR, access);
+  H5Fset_libver_bounds(file, H5F_LIBVER_V110, H5F_LIBVER_V110);
+  return {file, ""};
+}
+
+void Hdf5File::write_slices(const std::string& name, const Shape& shape,
+                            const std::function<std::vector<float>(std::size_t)>& slice) {
+  const std::array<hsize_t, 3> extents = {shape[0], shape[1], shape[2]}, chunk = {1, shape[1], shape[2]};
+  const Handle space(H5Screate_simple(3, extents.data(), nullptr));
+  const Handle links(H5Pcreate(H5P_LINK_CREATE));
+  H5Pset_create_intermediate_group(links, 1);
+  const Handle layout(H5Pcreate(H5P_DATASET_CREATE));
+  H5Pset_chunk(layout, 3, chunk.data());
+  H5Pset_fletcher32(layout);
+  const Handle set(
+      checked(H5Dcreate2(*file_, name.c_str(), H5T_NATIVE_FLOAT, space, links, layout, H5P_DEFAULT), name));
+  for (std::size_t number = 0; number < shape[0]; ++number) {
+    const Handle part(select_slice(space, shape, number));
+    checked(H5Dwrite(set, H5T_NATIVE_FLOAT, part, space, H5P_DEFAULT, slice(number).data()), name);
+  }
+  checked(H5Fflush(*file_, H5F_SCOPE_GLOBAL), name);
+}
+
+std::vector<float> Hdf5File::read_slice(const std::string& name, std::size_t number) const {
+  constexpr std::size_t kLongestSide = 1 << 14;
+  const Shape extents = shape(name);
+  if (extents.size() != 3 || number >= extents[0] || std::max(extents[1], extents[2]) > kLongestSide)
+    fail(name + " is not a stack of images");
+  const Handle set(checked(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT), name));
+  const Handle space(checked(H5Dget_space(set), name));
+  const Handle part(select_slice(space, extents, number));
+  std::vector<float> values(extents[1] * extents[2]);
+  checked(H5Dread(set, H5T_NATIVE_FLOAT, part, space, H5P_DEFAULT, values.data()), name);
+  return values;
 }
 
 void Hdf5File::fail(const std::string& message) const {

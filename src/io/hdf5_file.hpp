@@ -23,6 +23,13 @@ class Hdf5File {
   // Refuses another format, and a later version.
   static Hdf5File open(const std::filesystem::path& path, const std::string& format, std::uint64_t version);
 
+  // For arrays that memory need not hold, added to a staged file. Throws RunError.
+  static Hdf5File extend(const std::filesystem::path& path);
+  // Of three dimensions, the first of which numbers the slices.
+  void write_slices(const std::string& name, const Shape& shape,
+                    const std::function<std::vector<float>(std::size_t)>& slice);
+  std::vector<float> read_slice(const std::string& name, std::size_t number) const;
+
   // T is float, double, std::string or an unsigned integer of 8, 16 or 64 bits. An array of three dimensions
   // is compressed. Groups are made as needed. An empty shape makes a scalar.
   template <class T>

@@ -55,6 +55,12 @@ StagedFile::~StagedFile() {
   if (!staged_.empty()) unlink(staged_.c_str());
 }
 
+void StagedFile::extend(const std::function<void(const std::filesystem::path&)>& write) {
+  write(staged_);
+  const int descriptor = open(staged_.c_str(), O_WRONLY | O_CLOEXEC);
+  if (const int error = descriptor < 0 ? errno : write_and_close(descriptor, "")) cannot_write(path_, error);
+}
+
 void StagedFile::commit() {
   if (rename(staged_.c_str(), path_.c_str()) != 0) cannot_write(path_, errno);
   staged_.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 namespace kerma {
@@ -14,6 +15,8 @@ class StagedFile {
   StagedFile& operator=(const StagedFile&) = delete;
   ~StagedFile();
 
+  // Lets a library go on writing it under its staged name, and flushes it again.
+  void extend(const std::function<void(const std::filesystem::path&)>& write);
   void commit();
 
  private:

@@ -1,5 +1,6 @@
 // Typed, checked access to a Node.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

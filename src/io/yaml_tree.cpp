@@ -1,5 +1,6 @@
 // Node to and from text, through yaml-cpp.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>

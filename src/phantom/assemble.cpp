@@ -1,6 +1,7 @@
 #include "phantom/assemble.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "geometry/density_code.hpp"
 #include "phantom/icrp_tables.hpp"

@@ -1,6 +1,7 @@
 #include "phantom/export.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

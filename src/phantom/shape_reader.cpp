@@ -1,6 +1,7 @@
 #include "phantom/shape_reader.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

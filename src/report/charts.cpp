@@ -15,10 +15,10 @@ namespace {
 
 constexpr double kChartTop = 12, kPlot = 520;
 
-std::string x_axis(double left, double bottom, double high, const std::string& title) {
+std::string x_axis(double left, double bottom, double low, double high, const std::string& title) {
   std::string drawing;
-  for (const double tick : svg::ticks(0, high, 8)) {
-    const double x = left + kPlot * tick / high;
+  for (const double tick : svg::ticks(low, high, 8)) {
+    const double x = left + kPlot * (tick - low) / (high - low);
     drawing += svg::line(x, kChartTop, x, bottom, tick == 0 ? "stroke='black'" : "stroke='#ddd'");
     drawing += svg::text_at(x, bottom + 16, "middle", fmt::format("{:g}", tick));
   }
@@ -67,7 +67,7 @@ std::string organ_chart(const Result& result) {
   const double bottom = kChartTop + kRow * static_cast<double>(rows.size());
   const auto x_of = [&](double value) { return left + kPlot * std::max(value, 0.0) / high; };
   std::string drawing =
-      x_axis(left, bottom, high, fmt::format("Dose ({}), with two standard errors", scale.unit));
+      x_axis(left, bottom, 0, high, fmt::format("Dose ({}), with two standard errors", scale.unit));
   double y = kChartTop + kRow / 2;
   for (const DoseRow& row : rows) {
     const double low_x = x_of(dose(row) - error(row));
@@ -86,41 +86,54 @@ std::string organ_chart(const Result& result) {
   return svg::document(left + kPlot + 70, bottom + 46, "Organ doses", drawing);
 }
 
-std::string spectrum_chart(const std::vector<NamedSpectrum>& spectra) {
-  constexpr double kLeft = 60, kBottom = 260;
+std::string line_chart(const std::string& title, const std::string& x_title, const std::string& y_title,
+                       const std::vector<Curve>& curves, bool from_zero) {
+  constexpr double kLeft = 76, kBottom = 260;
   constexpr std::array kColours = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                    "#e69f00", "#56b4e9", "#000000", "#999999"};
-  std::vector<std::vector<double>> curves;
-  double high_keV = 0;
-  double high_share = 0;
+  std::optional<Bounds> span = from_zero ? std::optional(Bounds{}) : std::nullopt;
   std::size_t letters = 0;
-  for (const NamedSpectrum& named : spectra) {
-    curves.push_back(by_keV(named.spectrum));
-    high_keV = std::max(high_keV, static_cast<double>(curves.back().size()));
-    high_share = std::max(high_share, 1.05 * std::ranges::max(curves.back()));
-    letters = std::max(letters, named.name.size());
+  for (const Curve& curve : curves) {
+    letters = std::max(letters, curve.name.size());
+    for (const svg::Point point : curve.points) {
+      const Bounds one = Bounds::around({point.x, point.y, 0}, {});
+      span = span.value_or(one).joined(one);
+    }
   }
-  const auto y_of = [&](double share) { return kBottom - (kBottom - kChartTop) * share / high_share; };
-  std::string drawing = x_axis(kLeft, kBottom, high_keV, "Energy (keV)") +
-                        svg::text_at(-(kChartTop + kBottom) / 2, 16, "middle", "Photons in each keV (%)",
-                                     "transform='rotate(-90)'");
-  for (const double percent : svg::ticks(0, 100 * high_share, 6)) {
-    const double y = y_of(percent / 100);
-    drawing += svg::line(kLeft, y, kLeft + kPlot, y, percent == 0 ? "stroke='black'" : "stroke='#ddd'") +
-               svg::text_at(kLeft - 6, y + 4, "end", fmt::format("{:g}", percent));
+  const Vec3d low = span.value_or(Bounds{}).low, extent = span.value_or(Bounds{}).size();
+  const double width = extent.x > 0 ? extent.x : 1, height = extent.y > 0 ? 1.05 * extent.y : 1;
+  const auto y_of = [&](double value) { return kBottom - (kBottom - kChartTop) * (value - low.y) / height; };
+  std::string drawing =
+      x_axis(kLeft, kBottom, low.x, low.x + width, x_title) +
+      svg::text_at(-(kChartTop + kBottom) / 2, 16, "middle", y_title, "transform='rotate(-90)'");
+  for (const double tick : svg::ticks(low.y, low.y + height, 6)) {
+    drawing += svg::line(kLeft, y_of(tick), kLeft + kPlot, y_of(tick),
+                         tick == 0 ? "stroke='black'" : "stroke='#ddd'") +
+               svg::text_at(kLeft - 6, y_of(tick) + 4, "end", fmt::format("{:g}", tick));
   }
   double legend_y = kChartTop;
   for (std::size_t i = 0; i < curves.size(); ++i) {
     std::vector<svg::Point> points;
-    for (std::size_t keV = 0; keV < curves[i].size(); ++keV)
-      points.push_back({kLeft + kPlot * (static_cast<double>(keV) + 0.5) / high_keV, y_of(curves[i][keV])});
+    for (const svg::Point point : curves[i].points)
+      points.push_back({kLeft + kPlot * (point.x - low.x) / width, y_of(point.y)});
     const char* colour = kColours.at(i % kColours.size());
     drawing += svg::polyline(points, fmt::format("fill='none' stroke='{}' stroke-width='1.5'", colour)) +
-               svg::text_at(kLeft + kPlot + 12, legend_y += 18, "start", spectra[i].name,
+               svg::text_at(kLeft + kPlot + 12, legend_y += 18, "start", curves[i].name,
                             fmt::format("fill='{}'", colour));
   }
   return svg::document(kLeft + kPlot + 24 + svg::text_width(letters), std::max(kBottom + 46, legend_y + 12),
-                       "Spectrum", drawing);
+                       title, drawing);
+}
+
+std::string spectrum_chart(const std::vector<NamedSpectrum>& spectra) {
+  std::vector<Curve> curves;
+  for (const NamedSpectrum& named : spectra) {
+    curves.push_back({named.name, {}});
+    std::vector<svg::Point>& points = curves.back().points;
+    for (const double share : by_keV(named.spectrum))
+      points.push_back({static_cast<double>(points.size()) + 0.5, 100 * share});
+  }
+  return line_chart("Spectrum", "Energy (keV)", "Photons in each keV (%)", curves);
 }
 
 }  // namespace kerma

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "io/text.hpp"
 #include "report/dose_scale.hpp"
@@ -45,21 +44,25 @@ std::vector<Headline> headlines(const Result& result) {
   const Quantity* single = result.find("effective_dose_single_sex");
   const std::string effective =
       single != nullptr && single->value == 0 ? "Effective dose, sex-averaged" : "Effective dose, single-sex";
-  const std::array<std::pair<const char*, std::string>, 7> shown = {
-      {{"ctdivol", "CTDIvol" + in_phantom},
-       {"dlp", "DLP" + in_phantom},
-       {"water_equivalent_diameter", "Water-equivalent diameter"},
-       {"ssde", "SSDE"},
-       {"effective_dose", effective},
-       {"effective_dose_per_dlp", "Effective dose / DLP" + in_phantom},
-       {result.find("effective_dose") == nullptr ? "effective_dose_per_photon" : "", effective}}};
+  const std::vector<std::pair<const char*, std::string>> shown = {
+      {"detector_primary", "Primary at the detector"},
+      {"detector_scatter", "Scatter at the detector"},
+      {"scatter_to_primary", "Scatter to primary"},
+      {"ctdivol", "CTDIvol" + in_phantom},
+      {"dlp", "DLP" + in_phantom},
+      {"water_equivalent_diameter", "Water-equivalent diameter"},
+      {"ssde", "SSDE"},
+      {"effective_dose", effective},
+      {"effective_dose_per_dlp", "Effective dose / DLP" + in_phantom},
+      {result.find("effective_dose") == nullptr ? "effective_dose_per_photon" : "", effective}};
   std::vector<Headline> lines;
   for (const auto& [key, name] : shown) {
     const Quantity* quantity = result.find(key);
     if (quantity == nullptr) continue;
     const std::optional<double> error = quantity->rel_std_error;
-    lines.push_back({name, fmt::format("{:.4g} {}{}", quantity->value, quantity->unit,
-                                       error ? fmt::format(" ± {:.2f}%", 100 * *error) : "")});
+    lines.push_back(
+        {name, fmt::format("{:.4g}{}{}", quantity->value, quantity->unit == "1" ? "" : " " + quantity->unit,
+                           error ? fmt::format(" ± {:.2f}%", 100 * *error) : "")});
   }
   return lines;
 }

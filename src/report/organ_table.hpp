@@ -17,7 +17,7 @@ struct Headline {
   std::string name, value;
 };
 
-// Those of CTDIvol, DLP, SSDE and effective dose that the summary has.
+// The summary's chief rows, such as CTDIvol and effective dose.
 std::vector<Headline> headlines(const Result& result);
 
 // The same as aligned text, and then the result's notes.

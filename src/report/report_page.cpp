@@ -1,69 +1,13 @@
 #include "report/report_page.hpp"
 
-#include <fmt/format.h>
-
 #include "report/charts.hpp"
 #include "report/dose_picture.hpp"
+#include "report/page.hpp"
 #include "report/scan_picture.hpp"
 #include "report/scan_words.hpp"
-#include "report/svg.hpp"
 
 namespace kerma {
 namespace {
-
-using svg::escaped;
-
-constexpr const char* kStyle = R"(
-body { font: 15px/1.45 system-ui, sans-serif; color: #1a1a1a; background: white; max-width: 62em; margin: 2em auto; padding: 0 1em }
-h1 { overflow-wrap: anywhere }
-h2 { margin-top: 1.8em; border-bottom: 1px solid #ccc; break-after: avoid }
-svg { max-width: 100%; height: auto; display: block; margin: 1em 0 }
-table { border-collapse: collapse }
-th, td { text-align: left; vertical-align: top; padding: 0.15em 1.2em 0.15em 0 }
-th { white-space: nowrap }
-td, li { overflow-wrap: anywhere }
-.scroll { overflow-x: auto }
-.numbers td, .numbers thead th + th { text-align: right; font-variant-numeric: tabular-nums; overflow-wrap: normal }
-.numbers tbody th { font-weight: normal }
-.numbers tr { border-bottom: 1px solid #eee }
-.warnings { background: #fff4d6; padding: 0.6em 2em }
-pre { background: #f5f5f5; padding: 1em; white-space: pre-wrap; overflow-wrap: anywhere }
-)";
-
-std::string facts(const std::vector<Headline>& lines) {
-  std::string html = "<table>\n";
-  for (const Headline& line : lines)
-    html += fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", escaped(line.name), escaped(line.value));
-  return html + "</table>\n";
-}
-
-std::string bullets(const std::vector<std::string>& items, const char* kind) {
-  if (items.empty()) return "";
-  std::string html = fmt::format("<ul class='{}'>\n", kind);
-  for (const std::string& item : items) html += fmt::format("<li>{}</li>\n", escaped(item));
-  return html + "</ul>\n";
-}
-
-std::string organ_rows(const Result& result) {
-  const auto cell = [](std::optional<double> value) {
-    return value ? fmt::format("<td>{:#.4g}</td>", *value) : "<td></td>";
-  };
-  const bool calibrated = result.is_calibrated();
-  std::string html = fmt::format(
-      "<details><summary>Every organ, as a table</summary><div class='scroll'><table "
-      "class='numbers'>\n<thead><tr><th>Organ</th><th>Mass (g)</th>"
-      "<th>pGy/photon</th><th>Error (%)</th>{}<th>Flags</th></tr></thead><tbody>\n",
-      calibrated ? "<th>mGy</th><th>mGy/100 mAs</th><th>Dose/CTDIvol</th>" : "");
-  for (const DoseRow& row : result.organs) {
-    html += fmt::format(
-        "<tr><th>{}</th><td>{:.2f}</td>{}<td>{}</td>{}<td>{}</td></tr>\n", escaped(row.name), row.mass_g,
-        cell(row.dose_pGy_per_photon),
-        row.rel_std_error ? fmt::format("{:.2f}", 100 * *row.rel_std_error) : "",
-        calibrated ? cell(row.dose_mGy) + cell(row.dose_mGy_per_100mAs) + cell(row.dose_per_ctdivol) : "",
-        escaped(row.flags));
-  }
-  return html + "</tbody></table></div></details>\n";
-}
 
 std::vector<NamedSpectrum> spectra_of(const ct::Protocol& protocol) {
   const ct::Scan* scan = protocol.scan();
@@ -75,41 +19,18 @@ std::vector<NamedSpectrum> spectra_of(const ct::Protocol& protocol) {
   return spectra;
 }
 
-std::string provenance(const Result& result) {
-  const Provenance& source = result.provenance;
-  std::string digests;
-  for (const InputFile& file : source.inputs) digests += fmt::format("{}  {}\n", file.sha256, file.path);
-  return facts({{"Program", "kerma " + source.program_version},
-                {"Hardware", source.hardware},
-                {"Transport", fmt::format("{:g} histories in {:.3g} s", result.quantity("histories"),
-                                          result.quantity("transport_seconds"))}}) +
-         fmt::format(
-             "<p>Save this as <code>protocol.yaml</code>, and run <code>kerma run protocol.yaml --backend "
-             "{}</code>.</p>\n<pre>{}</pre>\n"
-             "<p>The files that were read, as <code>sha256sum</code> lists them:</p>\n<pre>{}</pre>\n",
-             source.backend, escaped(source.protocol_yaml), escaped(digests));
-}
-
 }  // namespace
 
 std::string report_page(const std::string& title, const ct::Protocol& protocol, const Result& result) {
-  std::string html = fmt::format(
-      "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n<meta name='viewport' "
-      "content='width=device-width, initial-scale=1'>\n"
-      "<link rel='icon' href='data:,'>\n<title>kerma: "
-      "{0}</title>\n<style>{1}</style>\n</head>\n<body>\n<h1>Organ doses: {0}</h1>\n",
-      escaped(title), kStyle);
-  html += bullets(result.provenance.warnings, "warnings") + facts(headlines(result)) +
-          bullets(result.notes, "notes");
-  html += "<h2>The scan</h2>\n" + scan_picture(protocol) + facts(scan_words(protocol));
-  html += "<h2>Organ doses</h2>\n" + organ_chart(result) + organ_rows(result);
+  std::string html =
+      "<h2>The scan</h2>\n" + scan_picture(protocol) + facts(scan_words(protocol)) + organ_doses(result);
   html += "<h2>Dose over the anatomy</h2>\n";
   html += result.map ? "<p>Each voxel has its own dose.</p>\n"
                      : "<p>Each label has its mean dose. For the dose of each voxel, set "
                        "<code>tally.dose_map: true</code>.</p>\n";
   html += dose_picture(protocol, result);
   html += "<h2>Spectrum</h2>\n" + spectrum_chart(spectra_of(protocol));
-  return html + "<h2>To repeat this run</h2>\n" + provenance(result) + "</body>\n</html>\n";
+  return page_of("Organ doses", title, result, html);
 }
 
 }  // namespace kerma

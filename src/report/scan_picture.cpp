@@ -16,7 +16,7 @@ constexpr const char* kBeamLine = "fill='none' stroke='#ffb000' stroke-width='1.
 constexpr const char* kAxisLine = "fill='none' stroke='#56b4e9' stroke-dasharray='5 4'";
 
 // Like a radiograph. Density is squared above that of soft tissue, which brings out the bones.
-std::string projection(const BodyView& view, const std::string& title, const Phantom& phantom) {
+std::string outline_view(const BodyView& view, const std::string& title, const Phantom& phantom) {
   const Bounds box = phantom.grid.frame().bounds();
   const int axis = view.depth_axis();
   const int samples =
@@ -119,8 +119,8 @@ std::string scan_picture(const ct::Protocol& protocol) {
   const double scale = pixels_per_mm(box, 200, 520);
   const BodyView front(Plane::kCoronal, box, {kScanLeft, kScanTop}, scale);
   const BodyView side(Plane::kSagittal, box, {front.end().x + kScanGap, kScanTop}, scale);
-  std::string drawing = projection(front, "Front", protocol.phantom) +
-                        projection(side, "Side", protocol.phantom) + front.z_axis();
+  std::string drawing = outline_view(front, "Front", protocol.phantom) +
+                        outline_view(side, "Side", protocol.phantom) + front.z_axis();
   if (scan == nullptr)
     return svg::document(side.end().x + kScanGap, side.end().y + kScanTop, kScanPictureTitle, drawing);
 

@@ -1,6 +1,7 @@
 #include "report/scan_words.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/units.hpp"
 #include "scanner/beam_quality.hpp"
@@ -147,6 +148,15 @@ std::vector<Headline> scan_words(const ct::Protocol& protocol) {
        fmt::format("{}{:g} histories, seed {}",
                    run.precision ? fmt::format("to {:g}%, or at most ", 100 * run.precision->rel_error) : "",
                    static_cast<double>(run.histories), run.stream.seed)});
+  return lines;
+}
+
+std::vector<Headline> protocol_words(const ct::Protocol& protocol) {
+  std::vector<Headline> lines = scan_words(protocol);
+  std::vector<std::string> notes = protocol.targets.notes;
+  notes.push_back(ct::EffectiveDose(protocol.targets.organs, protocol.dose.weights).note());
+  lines.push_back(
+      {"Doses", fmt::format("{} organs. {}", protocol.targets.organs.size(), fmt::join(notes, " "))});
   return lines;
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "core/error.hpp"
@@ -11,6 +13,7 @@
 #include "io/input_files.hpp"
 #include "result/batch_tally.hpp"
 #include "result/checkpoint.hpp"
+#include "result/image_stack.hpp"
 
 namespace kerma {
 
@@ -76,6 +79,19 @@ struct Provenance {
   std::vector<std::string> warnings;
 };
 
+// An array of result.h5 that only some studies have.
+struct Dataset {
+  std::string name;
+  Hdf5File::Shape shape;
+  std::variant<std::vector<float>, std::vector<double>, std::vector<std::uint64_t>, std::vector<std::string>>
+      values;
+};
+
+// Likewise a file of the result's folder.
+struct StudyFile {
+  std::string name, contents;
+};
+
 struct Result {
   std::vector<DoseRow> organs;
   std::vector<DoseRow> labels;
@@ -86,6 +102,26 @@ struct Result {
   std::vector<std::string> notes;  // Sentences on how the doses were found.
   Provenance provenance;
   Checkpoint restart = {};
+  std::vector<Dataset> datasets = {};
+  std::vector<StudyFile> files = {};
+  std::shared_ptr<ImageStack> images = {};
+
+  // With the two rows that every summary starts with.
+  static Result of(const Transported& transported) {
+    Result result;
+    result.summary = {{"histories", static_cast<double>(transported.histories), "1", {}},
+                      {"transport_seconds", transported.seconds, "s", {}}};
+    result.restart.state = transported;
+    return result;
+  }
+
+  // One that it must have.
+  template <class T>
+  const std::vector<T>& dataset(const std::string& name) const {
+    const auto found = std::ranges::find(datasets, name, &Dataset::name);
+    KERMA_ASSERT(found != datasets.end());
+    return std::get<std::vector<T>>(found->values);
+  }
 
   const Quantity* find(const std::string& name) const {
     const auto found = std::ranges::find(summary, name, &Quantity::name);

@@ -10,6 +10,7 @@
 #include "result/result_csv.hpp"
 #include "result/result_hdf5.hpp"
 #include "result/result_nifti.hpp"
+#include "result/result_tiff.hpp"
 
 namespace kerma {
 namespace {
@@ -26,10 +27,19 @@ constexpr const char* kRotations = "rotations.csv";
 constexpr const char* kMapPerPhoton = "dose_pGy_per_photon.nii.gz";
 constexpr const char* kMapInMilligray = "dose_mGy.nii.gz";
 constexpr const char* kMapError = "dose_rel_std_error.nii.gz";
-constexpr std::array kOptional = {kRotations, kMapPerPhoton, kMapInMilligray, kMapError};
 
-constexpr std::array kAll = {kComplete, kCheckpoint, kOrgans,       kLabels,         kSummary,
-                             kReport,   kRotations,  kMapPerPhoton, kMapInMilligray, kMapError};
+// The files that only some results have.
+std::vector<std::string> optional_files() {
+  std::vector<std::string> names = {kOrgans, kLabels, kRotations, kMapPerPhoton, kMapInMilligray, kMapError};
+  for (const std::string& image : image_names(true)) names.push_back(image + ".tif");
+  return names;
+}
+
+std::vector<std::string> all_files() {
+  std::vector<std::string> names = {kComplete, kCheckpoint, kSummary, kReport};
+  std::ranges::copy(optional_files(), std::back_inserter(names));
+  return names;
+}
 
 void fail_on(const std::error_code& error, const fs::path& path) {
   if (error) throw RunError(fmt::format("cannot write {}: {}", path.string(), error.message()));
@@ -42,13 +52,13 @@ fs::path ResultFolder::result() const { return folder_ / kComplete; }
 
 bool ResultFolder::is_whole() const {
   std::error_code ignored;
-  return std::ranges::all_of(std::array{kComplete, kOrgans, kLabels, kSummary, kReport},
-                             [&](const char* name) { return fs::exists(folder_ / name, ignored); });
+  const auto has = [&](const char* name) { return fs::exists(folder_ / name, ignored); };
+  return has(kComplete) && has(kSummary) && has(kReport) && has(kOrgans) && has(kLabels);
 }
 
 void ResultFolder::check(const std::vector<InputFile>& inputs) const {
   std::error_code ignored;
-  for (const char* name : kAll) {
+  for (const std::string& name : all_files()) {
     const fs::path path = folder_ / name;
     if (!fs::exists(path, ignored)) continue;
     if (fs::is_directory(path, ignored))
@@ -76,8 +86,19 @@ void ResultFolder::write(const Result& result, const std::string& report_html) c
   fs::create_directories(folder_, error);
   fail_on(error, folder_);
   std::list<StagedFile> files;
-  files.emplace_back(folder_ / kOrgans, organs_csv(result));
-  files.emplace_back(folder_ / kLabels, labels_csv(result));
+  if (!result.labels.empty()) {
+    files.emplace_back(folder_ / kOrgans, organs_csv(result));
+    files.emplace_back(folder_ / kLabels, labels_csv(result));
+  }
+  for (const StudyFile& file : result.files) {
+    KERMA_ASSERT(std::ranges::count(optional_files(), file.name) == 1);
+    files.emplace_back(folder_ / file.name, file.contents);
+  }
+  for (const std::string& name : result.images ? result.images->layout().names : std::vector<std::string>{}) {
+    files.emplace_back(folder_ / (name + ".tif"), "").extend([&](const fs::path& staged) {
+      write_tiff(staged, *result.images, name);
+    });
+  }
   files.emplace_back(folder_ / kSummary, summary_csv(result));
   files.emplace_back(folder_ / kReport, report_html);
   if (!result.rotations.empty()) files.emplace_back(folder_ / kRotations, rotations_csv(result));
@@ -90,13 +111,14 @@ void ResultFolder::write(const Result& result, const std::string& report_html) c
                        nifti_of(*map, map->rel_std_error, 1, "relative standard error of dose"));
   }
   StagedFile complete(folder_ / kComplete, result_file(result).image());
+  add_images(complete, result);
   if (!overwrite_ && fs::exists(folder_ / kComplete, error)) {
     throw RunError(fmt::format("another run has meanwhile written its result to {}", folder_.string()));
   }
   // An earlier result stays whole until all of this one is on disk, and never vouches for this one's tables.
   fs::remove(folder_ / kComplete, error);
   fail_on(error, folder_ / kComplete);
-  for (const char* name : kOptional) {
+  for (const std::string& name : optional_files()) {
     fs::remove(folder_ / name, error);
     fail_on(error, folder_ / name);
   }
@@ -105,7 +127,8 @@ void ResultFolder::write(const Result& result, const std::string& report_html) c
   complete.commit();
   sync_folder(folder_);
   fs::remove(checkpoint(), error);
-  for (const char* name : kAll) remove_staged(folder_, name);
+  if (result.images) result.images->release();
+  for (const std::string& name : all_files()) remove_staged(folder_, name);
 }
 
 }  // namespace kerma

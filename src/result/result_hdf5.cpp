@@ -121,12 +121,30 @@ Hdf5File result_file(const Result& result) {
   file.write("notes", result.notes);
   write_tally(file, result.energy);
   if (result.map) write_map(file, *result.map);
+  for (const Dataset& set : result.datasets)
+    std::visit([&](const auto& values) { file.write(set.name, values, set.shape); }, set.values);
   write_restart(file, result.restart.identity, result.restart.state, result.energy.quanta.shape().bins);
   return file;
 }
 
+void add_images(StagedFile& file, const Result& result) {
+  if (!result.images) return;
+  const ImageStack::Layout& layout = result.images->layout();
+  file.extend([&](const std::filesystem::path& path) {
+    Hdf5File staged = Hdf5File::extend(path);
+    for (const std::string& name : layout.names) {
+      staged.write_slices("images/" + name, {layout.views, layout.rows, layout.columns},
+                          [&](std::size_t view) { return result.images->read(name, view); });
+    }
+  });
+}
+
+Hdf5File open_result(const std::filesystem::path& path) {
+  return Hdf5File::open(path, kFormat, kResultFormatVersion);
+}
+
 Result read_result_hdf5(const std::filesystem::path& path, ResultPart part) {
-  const Hdf5File file = Hdf5File::open(path, kFormat, kResultFormatVersion);
+  const Hdf5File file = open_result(path);
   Result result;
   result.provenance.program_version = file.attribute<std::string>("program_version");
   result.provenance.backend = file.attribute<std::string>("backend");

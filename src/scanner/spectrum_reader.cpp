@@ -1,6 +1,7 @@
 #include "scanner/spectrum_reader.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/units.hpp"
 #include "io/text.hpp"

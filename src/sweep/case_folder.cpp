@@ -110,7 +110,11 @@ void CaseFolder::store(const Case& one, const Result& done, const std::string& p
   std::error_code ignored;
   fs::remove(report(one), ignored);
   if (!page.empty()) replace_file(report(one), page);
-  replace_file(result(one), file.image());
+  StagedFile staged(result(one), file.image());
+  add_images(staged, done);
+  staged.commit();
+  sync_folder(folder_);
+  if (done.images) done.images->release();
   fs::remove(checkpoint(one), ignored);
   fs::remove(failure(one), ignored);
 }

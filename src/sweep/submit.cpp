@@ -1,6 +1,7 @@
 #include "sweep/submit.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -14,6 +14,14 @@ void Check::measure(double measured, double measured_rel_error) {
   value = measured;
   rel_error = measured_rel_error;
   difference = measured / reference.value_or(1) - 1;
+  if (against_range) {
+    double least = reference.value_or(1), most = least;
+    for (const std::optional<double>& code : codes) {
+      least = std::min(least, code.value_or(least));
+      most = std::max(most, code.value_or(most));
+    }
+    difference = measured / std::clamp(measured, least, most) - 1;
+  }
   noise = 3 * rel_error * std::max(1.0, 1 + difference);
 }
 

@@ -25,7 +25,8 @@ struct Check {
   std::string setting;  // Such as the spectrum and the angle.
   std::string region;
   std::string unit;
-  bool is_statistic = false;  // Of other checks.
+  bool is_statistic = false;   // Of other checks.
+  bool against_range = false;  // The difference is from the nearest value within the range of the codes.
   std::optional<double> value;
   double rel_error = 0;
   std::optional<double> reference;

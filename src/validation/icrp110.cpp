@@ -1,6 +1,7 @@
 #include "validation/icrp110.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

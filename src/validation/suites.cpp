@@ -9,6 +9,7 @@
 #include "validation/analytic.hpp"
 #include "validation/icrp110.hpp"
 #include "validation/tg195.hpp"
+#include "validation/tg195_case2.hpp"
 
 namespace kerma::validation {
 namespace {
@@ -42,6 +43,8 @@ std::vector<Suite> plan_suites(const std::optional<fs::path>& data, const std::v
       const std::string need = fmt::format("{} needs {}", name, data ? reference.string() : "--data");
       if (!names.empty()) throw InputError(need + "; see docs/validation.md");
       inputs.warn(need + ", and is left out");
+    } else if (name == "tg195-2") {
+      suites.push_back(tg195_case2_suite(reference, inputs));
     } else if (name == "icrp110") {
       suites.push_back(
           icrp110_suite(reference, reference.parent_path().parent_path() / "phantoms/icrp110", inputs));

@@ -6,7 +6,7 @@
 
 namespace kerma::validation {
 
-inline constexpr std::array kSuiteNames = {"analytic", "tg195-1", "tg195-4", "tg195-5", "icrp110"};
+inline constexpr std::array kSuiteNames = {"analytic", "tg195-1", "tg195-2", "tg195-4", "tg195-5", "icrp110"};
 
 // The suites with these names; with none, all that the data allow, with a warning for each that is left out.
 // Without a folder of reference data, TG-195 is cut down to the figures that ship with kerma.

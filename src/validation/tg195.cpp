@@ -1,6 +1,7 @@
 #include "validation/tg195.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -84,9 +85,9 @@ class Planner {
     } else {
       recipe.check.tolerance = entry.check.reference > 100.0 ? 0.015 : 0.03;
     }
-    protocols_[recipe.run].set_text("phantom.labels", beside("case5_phantom_500x320x260_uint8.raw.gz"),
-                                    "tg195");
-    protocols_[recipe.run].set_text("phantom.table", beside("materials_case5.csv"), "tg195");
+    protocols_[recipe.run].set_text("phantom.labels",
+                                    beside(results_, "case5_phantom_500x320x260_uint8.raw.gz"), "tg195");
+    protocols_[recipe.run].set_text("phantom.table", beside(results_, "materials_case5.csv"), "tg195");
     protocols_[recipe.run].set(fmt::format("phantom.organs.{0}={0}", recipe.organ), "tg195");
     recipes_.push_back(recipe);
   }
@@ -103,13 +104,6 @@ class Planner {
                                  quoted_text(entry.check.region), quoted_text(entry.check.setting)));
   }
 
-  std::string beside(const std::string& name) const {
-    const fs::path path = results_.parent_path() / name;
-    if (!fs::exists(path))
-      throw InputError(path.string() + " is missing; docs/validation.md lists the files");
-    return path.string();
-  }
-
   // The number of the run with these settings, which is added if it is new.
   std::size_t run(const std::string& name, const Tg195Entry& entry,
                   const std::vector<std::string>& settings) {
@@ -117,14 +111,8 @@ class Planner {
     const auto [known, is_new] =
         runs_.emplace(fmt::format("{} {} {}", name, spectrum, fmt::join(settings, " ")), protocols_.size());
     if (!is_new) return known->second;
-    const bool is_line = spectrum.ends_with("kev");
-    if (!is_line && !spectrum.ends_with("kvp")) refuse(entry);
-    const std::string number(trimmed(std::string_view(spectrum).substr(0, spectrum.size() - 3)));
-    const Node& protocol = protocols_.emplace_back(built_in_protocol(name, settings, inputs_));
-    protocol.set("scanner.spectrum={}", "tg195");
-    protocol.set_text(is_line ? "scanner.spectrum.energy_keV" : "scanner.spectrum.file",
-                      is_line ? number : beside(fmt::format("spectrum_{}kVp.csv", number)),
-                      results_.string());
+    set_spectrum(protocols_.emplace_back(built_in_protocol(name, settings, inputs_)), "scanner", entry,
+                 results_);
     return known->second;
   }
 

@@ -1,6 +1,7 @@
 #include "validation/tg195_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -24,6 +25,7 @@ Tg195Entry entry_of(const Table& table, std::size_t row) {
     entry.check.setting += fmt::format(" {:g} deg", angle);
   }
   entry.check.region = table.text(row, entry.quantity == "energy_deposited" ? "region" : "quantity");
+  if (entry.quantity.starts_with("detector_")) entry.check.region += " " + table.text(row, "region");
   entry.check.unit = table.text(row, "unit");
   return entry;
 }
@@ -80,6 +82,27 @@ std::vector<Tg195Entry> read_tg195_table(int number, const std::filesystem::path
     if (!entry.check.reference) entry.check.reference = mean_of_codes(entry.check);
   }
   return entries;
+}
+
+std::string beside(const std::filesystem::path& results, const std::string& name) {
+  const std::filesystem::path path = results.parent_path() / name;
+  if (!std::filesystem::exists(path))
+    throw InputError(path.string() + " is missing; docs/validation.md lists the files");
+  return path.string();
+}
+
+void set_spectrum(const Node& protocol, const std::string& owner, const Tg195Entry& entry,
+                  const std::filesystem::path& results) {
+  const std::string spectrum = lower_case(entry.spectrum);
+  const bool is_line = spectrum.ends_with("kev");
+  if (!is_line && !spectrum.ends_with("kvp"))
+    throw InputError(
+        fmt::format("{}: TG-195 has no spectrum {}", results.string(), quoted_text(entry.spectrum)));
+  const std::string number(trimmed(std::string_view(spectrum).substr(0, spectrum.size() - 3)));
+  protocol.set(owner + ".spectrum={}", "tg195");
+  protocol.set_text(owner + (is_line ? ".spectrum.energy_keV" : ".spectrum.file"),
+                    is_line ? number : beside(results, fmt::format("spectrum_{}kVp.csv", number)),
+                    results.string());
 }
 
 }  // namespace kerma::validation

@@ -125,6 +125,7 @@ TEST(Rounds, ShareByTheSpeedsThatTheyMeasure) {
       return {lists.size(), RoundTally(2)};
     }
     std::vector<std::uint64_t> cells() const override { return {}; }
+    void begin(const Stage& /*stage*/) override {}
   } executor;
   Rounds(executor, team, {1, 2}, {1, 2}).run_until(5000, [](std::uint64_t, double) {});
   ASSERT_EQ(team.speeds.size(), 2);

@@ -2,6 +2,7 @@
 #include "mcnp/deck.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

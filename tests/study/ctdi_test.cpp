@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "scanner/beam_quality.hpp"
 #include "study/ct/absolute_doses.hpp"
 #include "support/markers.hpp"
 #include "support/refusal.hpp"
@@ -94,14 +95,19 @@ TEST_P(Ctdi, OfAWideBeamKeepsANarrowOnesRatioToThatInAir) {
 
 TEST_P(Ctdi, FreeInAirIsWhatAPencilOfAirAbsorbs) {
   const Result result = run(
-      protocol_text(kAxialCtdiScan, {"tally=", histories(2e6, 1e9),
+      protocol_text(kAxialCtdiScan, {"tally=", "surroundings=vacuum", histories(2e6, 1e9),
                                      "phantom={materials: {air: 'Air, Dry (near sea level)'}, organs: "
                                      "{pencil: pencil}, shapes: [{name: pencil, material: air, "
                                      "cylinder: {centre_mm: [0, 0, 0], radius_mm: 8, length_mm: 100}}]}"}));
   const DoseRow& pencil = named(result.organs, "pencil");
   const ct::FreeInAir in_air = ct::free_in_air(beam_of());
-  EXPECT_NEAR(pencil.dose_pGy_per_photon.value() * 100 / 20 / in_air.ctdi, 1,
-              0.003 + 4 * pencil.rel_std_error.value());
+  // The formula has the air's attenuation but not its scatter, which a vacuum leaves out of the run too.
+  const AirKerma chamber(120);
+  const Spectrum central = beam_of().spectrum_along(0);
+  const double transmitted =
+      chamber.of(filtered(central, {{air(), beam_of().source_to_isocentre_mm}})) / chamber.of(central);
+  EXPECT_NEAR(pencil.dose_pGy_per_photon.value() * transmitted * 100 / 20 / in_air.ctdi, 1,
+              0.001 + 4 * pencil.rel_std_error.value());
   EXPECT_NEAR(in_air.ctdi / in_air.air_kerma, 23.1 / 20, 1e-9);
 }
 
@@ -133,7 +139,8 @@ Result calibrated(const std::vector<std::string>& settings) {
   };
   InputFiles inputs;
   ct::CtdiwCache cache;
-  ct::add_absolute_doses(read(file), phantom, result, inputs, cache);
+  const ct::Protocol protocol = read(file);
+  ct::add_absolute_doses(protocol, protocol.scan(), phantom, result, inputs, cache);
   return result;
 }
 

@@ -1,6 +1,7 @@
 #include "support/image_files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zlib.h>
 
 #include <algorithm>

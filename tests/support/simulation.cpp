@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "mpi/binding.hpp"
 #include "study/ct/absolute_doses.hpp"
 #include "study/ct/simulate.hpp"
 #include "support/shared_data.hpp"
@@ -43,11 +42,6 @@ ct::Protocol read(const Node& protocol) {
   return ct::read_protocol(protocol, inputs);
 }
 
-std::unique_ptr<Executor> executor_for(const ct::Problem& problem, Backend backend) {
-  if (backend == Backend::kCpu) return problem.cpu_executor(default_threads({}));
-  return gpu::make_executor(problem.job(), 0);
-}
-
 Result simulate(const Node& protocol, Backend backend) {
   return simulator_on(backend)([&] { return read(protocol); });
 }
@@ -64,7 +58,8 @@ Result simulate_calibrated(const Node& protocol, Backend backend) {
   InputFiles inputs;
   Result result = simulate(protocol, backend);
   ct::CtdiwCache cache;
-  ct::add_absolute_doses(read(protocol), simulator_on(backend), result, inputs, cache);
+  const ct::Protocol same = read(protocol);
+  ct::add_absolute_doses(same, same.scan(), simulator_on(backend), result, inputs, cache);
   return result;
 }
 

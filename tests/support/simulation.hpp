@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gpu/gpu.hpp"
+#include "mpi/binding.hpp"
 #include "result/result.hpp"
 #include "study/ct/ctdi.hpp"
 #include "study/ct/problem.hpp"
@@ -20,7 +21,13 @@ Node shared_case(const std::string& name, const std::vector<std::string>& settin
 Node protocol_text(const std::string& yaml, const std::vector<std::string>& settings = {});
 
 ct::Protocol read(const Node& protocol);
-std::unique_ptr<Executor> executor_for(const ct::Problem& problem, Backend backend);
+
+template <class Problem>
+std::unique_ptr<Executor> executor_for(const Problem& problem, Backend backend) {
+  if (backend == Backend::kCpu) return problem.cpu_executor(default_threads({}));
+  return gpu::make_executor(problem.job(), 0);
+}
+
 Result simulate(const Node& protocol, Backend backend);
 ct::Simulator simulator_on(Backend backend);
 // With doses in mGy.

@@ -50,7 +50,7 @@ struct Landings {
 Landings landings_of(const Node& protocol) {
   constexpr std::uint32_t kHistories = 200000;
   const ct::Problem problem(read(protocol));
-  const ct::Model<Estimator::kExpected> model = {problem.tables()};
+  const ct::Model<Estimator::kExpected> model = {problem.tables(), {}};
   Landings landings;
   for (std::uint32_t number = 0; number < kHistories; ++number) {
     Photon photon;

@@ -54,6 +54,11 @@ TEST_P(Validate, Tg195Case1) {
   expect_suite("tg195-1", "1e6", 13);
 }
 
+TEST_P(Validate, Tg195Case2) {
+  SKIP_WITHOUT_SHARED("tg195");
+  expect_suite("tg195-2", "3e6", 140);
+}
+
 TEST_P(Validate, Tg195Case4) {
   SKIP_WITHOUT_SHARED("tg195");
   expect_suite("tg195-4", "4e6", 240);

@@ -1,5 +1,6 @@
 // Stacks the slices of one series. DICOM's patient coordinates are the phantom's.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

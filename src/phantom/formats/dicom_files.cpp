@@ -1,6 +1,7 @@
 #include "phantom/formats/dicom_files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 

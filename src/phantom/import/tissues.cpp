@@ -1,6 +1,7 @@
 #include "phantom/import/tissues.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -139,15 +139,14 @@ double ssde_factor(double water_equivalent_diameter_mm, int ctdi_phantom_cm, boo
   return head ? 1.9852 * std::exp(-0.0486 * diameter_cm) : 1.874799 * std::exp(-0.03871313 * diameter_cm);
 }
 
-void add_absolute_doses(const Protocol& protocol, const Simulator& simulator, Result& result,
+void add_absolute_doses(const Subject& subject, const Scan* scan, const Simulator& simulator, Result& result,
                         InputFiles& inputs, CtdiwCache& cache) {
-  const Scan* scan = protocol.scan();
-  if (scan == nullptr || !protocol.dose.absolute) return;
+  if (scan == nullptr || !subject.dose.absolute) return;
   // So many histories keep its error near that of the best organs, at a fraction of their cost.
   const auto histories = static_cast<std::uint64_t>(std::clamp(result.quantity("histories") / 4, 1e6, 1e8));
   const auto ctdiw_in = [&](int phantom_cm) {
-    return cache.get(*scan, {phantom_cm, histories, protocol.run.stream.seed, protocol.run.physics},
-                     simulator, inputs);
+    return cache.get(*scan, {phantom_cm, histories, subject.run.stream.seed, subject.run.physics}, simulator,
+                     inputs);
   };
   const Exposure& exposure = scan->exposure;
   std::optional<Estimate> per_mAs, ctdiw;
@@ -167,7 +166,7 @@ void add_absolute_doses(const Protocol& protocol, const Simulator& simulator, Re
     add(result, "ctdiw_per_photon", ctdiw, "pGy/photon");
     add(result, "ctdivol", output.ctdivol_mGy, "mGy");
     add(result, "dlp", output.ctdivol_mGy, "mGy cm", scan->path.length_mm() / kMmPerCm);
-    add_ssde(protocol.phantom, *scan, *phantom_cm, output, result);
+    add_ssde(subject.phantom, *scan, *phantom_cm, output, result);
   }
   add_effective_doses(*scan, output, result);
 }

@@ -14,7 +14,7 @@ double ssde_factor(double water_equivalent_diameter_mm, int ctdi_phantom_cm, boo
 
 // Simulates the CTDI phantoms that this needs. It does nothing if the scan has neither a calibration nor a
 // CTDI phantom.
-void add_absolute_doses(const Protocol& protocol, const Simulator& simulator, Result& result,
+void add_absolute_doses(const Subject& subject, const Scan* scan, const Simulator& simulator, Result& result,
                         InputFiles& inputs, CtdiwCache& cache);
 
 }  // namespace kerma::ct

@@ -35,7 +35,7 @@ Protocol ctdi_protocol(const FanBeam& beam, const CtdiRequest& request, InputFil
     if (phantom.labels[i].name == "centre" || phantom.labels[i].name == "periphery")
       tally.dosimeters.push_back(LabelIndex{i});
   }
-  return {std::move(phantom), air(), Scan{beam, path}, run, std::move(tally), {}, {}, ""};
+  return {{std::move(phantom), air(), run, std::move(tally), {}, {}}, {}, Scan{beam, path}};
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <limits>
 #include <numeric>
 
-#include "core/cell_tally.hpp"
 #include "geometry/density_code.hpp"
+#include "study/common/estimates.hpp"
 
 namespace kerma::ct {
 
@@ -23,16 +23,12 @@ DoseMap dose_map_of(const Phantom& phantom, const std::vector<std::uint64_t>& wo
   for (std::uint32_t voxel = 0; voxel < frame.voxels(); ++voxel) {
     const std::uint32_t label = row(grid.label(voxel, {}));
     by_label[label] += words[2 * std::size_t{voxel}];
-    const auto sum = static_cast<double>(words[2 * std::size_t{voxel}]);
+    CellSums cell;
+    cell.add(words, voxel);
     const double density =
         grid.densities.size == 0 ? phantom.labels[label].density_g_cm3 : density_of(grid.densities[voxel]);
-    if (density > 0) map.dose_pGy_per_photon[voxel] = static_cast<float>(sum * scale / density);
-    if (sum == 0) continue;
-    const double squares =
-        std::ldexp(static_cast<double>(words[2 * std::size_t{voxel} + 1]), CellTallyView::kSquareShift);
-    // Rounding may leave the squares of the faintest voxels below the least that their sum allows.
-    const double variance = squares > 0 ? squares / (sum * sum) - 1 / histories : 1;
-    map.rel_std_error[voxel] = static_cast<float>(std::sqrt(std::clamp(variance, 0.0, 1.0)));
+    if (density > 0) map.dose_pGy_per_photon[voxel] = static_cast<float>(cell.sum * scale / density);
+    map.rel_std_error[voxel] = cell.rel_std_error(histories);
   }
   for (std::uint32_t label = 0; label < by_label.size(); ++label) {
     for (std::uint32_t batch = 0; batch < energy.histories.size(); ++batch)

@@ -1,8 +1,12 @@
 #include "study/ct/doses.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <numeric>
 
 #include "core/units.hpp"
+#include "study/common/estimates.hpp"
 
 namespace kerma::ct {
 namespace {
@@ -48,13 +52,13 @@ std::vector<RotationRow> rotation_rows(const Problem& problem, const Scan& scan,
   return rows;
 }
 
-void add_effective_dose(const Protocol& protocol, Result& result) {
-  const EffectiveDose effective(protocol.targets.organs, protocol.dose.weights);
+void add_effective_dose(const Subject& subject, Result& result) {
+  const EffectiveDose effective(subject.targets.organs, subject.dose.weights);
   if (const std::string note = effective.note(); !note.empty()) result.notes.push_back(note);
   const std::optional<Estimate> dose = effective.per_photon(result.energy);
   if (!dose) return;
   result.summary.push_back(
-      {"tissue_weights", static_cast<double>(protocol.dose.weights), "ICRP publication", {}});
+      {"tissue_weights", static_cast<double>(subject.dose.weights), "ICRP publication", {}});
   result.summary.push_back({"effective_dose_single_sex", 1, "1", {}});
   result.summary.push_back({"effective_dose_per_photon", dose->mean, "pSv/photon", dose->rel_std_error});
 }
@@ -81,52 +85,54 @@ void add_geometry(const Problem& problem, std::vector<Quantity>& summary) {
     summary.push_back({"water_equivalent_diameter", scan->body->water_equivalent_diameter_mm, "mm", {}});
 }
 
-void add_energies(const Problem& problem, const BatchTally& energy, std::vector<Quantity>& summary) {
+void add_energies(const Subject& subject, const BatchTally& energy, std::vector<Quantity>& summary) {
   const auto add = [&](const char* name, const std::vector<std::uint32_t>& bins) {
     const Estimate estimate = energy.per_history(bins);
     summary.push_back({name, estimate.mean, "eV/photon", estimate.rel_std_error});
   };
-  const WorldView world = problem.tables().world;
-  std::vector<std::uint32_t> labels;
-  for (std::uint32_t label = 0; label < world.labels; ++label) labels.push_back(label);
+  std::vector<std::uint32_t> labels(subject.phantom.labels.size());
+  std::iota(labels.begin(), labels.end(), 0);
   add("energy_absorbed", labels);
-  if (problem.protocol().run.estimator != Estimator::kCollision) return;
-  add("energy_in_surroundings", {world.bin_of(Ledger::kSurroundings)});
-  add("energy_escaped", {world.bin_of(Ledger::kEscaped)});
-  add("energy_emitted", {world.bin_of(Ledger::kEmitted)});
+  if (subject.run.estimator != Estimator::kCollision) return;
+  const auto bin_of = [&](Ledger entry) { return static_cast<std::uint32_t>(labels.size()) + row(entry); };
+  add("energy_in_surroundings", {bin_of(Ledger::kSurroundings)});
+  add("energy_escaped", {bin_of(Ledger::kEscaped)});
+  add("energy_emitted", {bin_of(Ledger::kEmitted)});
 }
 
 }  // namespace
 
 BatchTally energy_of(const Problem& problem, const Transported& transported) {
-  BatchTally energy = {transported.tally.part(0, problem.tally_shape().bins), {}, kEvPerKeV / kQuantaPerKeV};
-  for (std::uint32_t batch = 0; batch < problem.layout().batches; ++batch)
-    energy.histories.push_back(problem.layout().batch_size(transported.histories, batch));
-  return energy;
+  return batch_tally_of(transported.tally.part(0, problem.tally_shape().bins), problem.layout(),
+                        transported.histories, kEvPerKeV / kQuantaPerKeV);
+}
+
+Result doses_of(const Subject& subject, BatchTally energy, const Transported& transported,
+                const std::vector<Quantity>& of_source) {
+  const Phantom& phantom = subject.phantom;
+  Result result = Result::of(transported);
+  result.energy = std::move(energy);
+  for (std::uint32_t i = 0; i < phantom.labels.size(); ++i) {
+    result.labels.push_back(
+        dose_row(target_of(phantom, phantom.labels[i].name, {LabelIndex{i}}, subject.tally.dosimeters),
+                 result.energy));
+    result.labels.back().id = phantom.labels[i].id;
+  }
+  for (const Target& organ : subject.targets.organs) result.organs.push_back(dose_row(organ, result.energy));
+  result.notes = subject.targets.notes;
+  result.summary.insert(result.summary.end(), of_source.begin(), of_source.end());
+  add_energies(subject, result.energy, result.summary);
+  add_effective_dose(subject, result);
+  return result;
 }
 
 Result doses_of(const Problem& problem, const Transported& transported) {
   const Protocol& protocol = problem.protocol();
-  const Phantom& phantom = protocol.phantom;
-  Result result;
-  result.energy = energy_of(problem, transported);
-  for (std::uint32_t i = 0; i < phantom.labels.size(); ++i) {
-    result.labels.push_back(
-        dose_row(target_of(phantom, phantom.labels[i].name, {LabelIndex{i}}, protocol.tally.dosimeters),
-                 result.energy));
-    result.labels.back().id = phantom.labels[i].id;
-  }
-  for (const Target& organ : protocol.targets.organs) result.organs.push_back(dose_row(organ, result.energy));
+  std::vector<Quantity> geometry;
+  add_geometry(problem, geometry);
+  Result result = doses_of(protocol, energy_of(problem, transported), transported, geometry);
   if (const Scan* scan = protocol.scan(); scan != nullptr && protocol.tally.by_rotation)
     result.rotations = rotation_rows(problem, *scan, transported.tally, result.energy);
-  result.notes = protocol.targets.notes;
-
-  result.summary.push_back({"histories", static_cast<double>(transported.histories), "1", {}});
-  result.summary.push_back({"transport_seconds", transported.seconds, "s", {}});
-  add_geometry(problem, result.summary);
-  add_energies(problem, result.energy, result.summary);
-  add_effective_dose(protocol, result);
-  result.restart.state = transported;
   return result;
 }
 

@@ -1,6 +1,7 @@
 #include "study/ct/effective_dose.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

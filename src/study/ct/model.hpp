@@ -4,10 +4,9 @@
 #include <memory>
 #include <type_traits>
 
-#include "engine/executor.hpp"
 #include "scanner/source.hpp"
+#include "study/common/photon_scheduling.hpp"
 #include "transport/dose_map_scorer.hpp"
-#include "transport/photon_transport.hpp"
 
 namespace kerma::ct {
 
@@ -28,7 +27,7 @@ struct Tables {
 enum class Extras { kNone, kSkeleton, kMap };
 
 template <Estimator kEstimator, Extras kExtras = Extras::kNone>
-struct Model : Tables {
+struct Model : Tables, PhotonScheduling<kEstimator> {
   static constexpr bool kMap = kExtras == Extras::kMap;
   using Particle = std::conditional_t<kMap, MappedPhoton, Photon>;
   using Parked = std::conditional_t<kMap, ParkedMappedPhoton, ParkedPhoton>;
@@ -61,31 +60,6 @@ struct Model : Tables {
     world.clearances.prefetch(world.grid, photon.voxel);
   }
   std::uint32_t most_copies() const { return world.splitting.is_on() ? 1U << Photon::kMaxHalvings : 1; }
-
-  KERMA_HD static constexpr bool is_sequel(Phase phase) {
-    return phase == Phase::kDenseFlight || phase == Phase::kLanding;
-  }
-  static constexpr bool is_arithmetic(Phase phase) {
-    return phase == Phase::kFlight || phase == Phase::kCompton ||
-           (phase == Phase::kRecoil && kEstimator == Estimator::kExpected);
-  }
-
-  // Chosen by timing the benchmark. They change the speed, and never a result.
-  KERMA_HD static constexpr int quorum(Schedule schedule, Phase phase) {
-    const bool by_event = schedule == Schedule::kEvent;
-    switch (phase) {
-      case Phase::kFlight:
-        return by_event ? 18 : 13;
-      case Phase::kCompton:
-        return by_event ? 10 : 3;
-      case Phase::kFluorescence:
-        return by_event ? 0 : 2;
-      case Phase::kBirth:
-        return by_event ? 0 : 8;
-      default:
-        return 0;
-    }
-  }
 };
 
 // What an executor is asked to do.
@@ -103,11 +77,11 @@ std::unique_ptr<Executor> make_executor(const Job& job, int where) {
     return std::make_unique<ExecutorOf<Chosen>>(model, job.shape, job.schedule, where);
   };
   if (job.estimator == Estimator::kCollision)
-    return make(Model<Estimator::kCollision, Extras::kSkeleton>{job.tables});
-  if (job.tables.cell_tally.cells > 0) return make(Model<Estimator::kExpected, Extras::kMap>{job.tables});
+    return make(Model<Estimator::kCollision, Extras::kSkeleton>{job.tables, {}});
+  if (job.tables.cell_tally.cells > 0) return make(Model<Estimator::kExpected, Extras::kMap>{job.tables, {}});
   if (job.tables.world.skeleton.is_on())
-    return make(Model<Estimator::kExpected, Extras::kSkeleton>{job.tables});
-  return make(Model<Estimator::kExpected>{job.tables});
+    return make(Model<Estimator::kExpected, Extras::kSkeleton>{job.tables, {}});
+  return make(Model<Estimator::kExpected>{job.tables, {}});
 }
 
 }  // namespace kerma::ct

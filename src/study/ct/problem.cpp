@@ -1,7 +1,6 @@
 #include "study/ct/problem.hpp"
 
 #include <algorithm>
-#include <map>
 
 namespace kerma::ct {
 namespace {
@@ -26,38 +25,13 @@ std::optional<Focus> focus_of(const Protocol& protocol) {
   return focus;
 }
 
-Contents contents_of(const Protocol& protocol) {
-  Contents contents = {protocol.phantom.materials, {}, {}, {}, protocol.run.physics, focus_of(protocol)};
-  for (const Label& label : protocol.phantom.labels) {
-    contents.media.push_back({label.material, static_cast<float>(label.peak_density_g_cm3)});
-    contents.volumes_mm3.push_back(label.volume_mm3);
-    contents.present.push_back(label.voxels > 0 || protocol.phantom.grid.is_exact());
-  }
-  std::map<MaterialIndex, MaterialIndex> copies;
-  for (const LabelIndex label : protocol.tally.dosimeters) {
-    MaterialIndex& material = contents.media[row(label)].material;
-    const auto [copy, is_new] =
-        copies.emplace(material, static_cast<MaterialIndex>(contents.materials.size()));
-    if (is_new) {
-      contents.materials.push_back(protocol.phantom.materials[row(material)]);
-      contents.dosimeters.push_back(copy->second);
-    }
-    material = copy->second;
-  }
-  contents.bones = protocol.targets.bones;
-  contents.media.push_back({static_cast<MaterialIndex>(contents.materials.size()),
-                            static_cast<float>(protocol.surroundings.density_g_cm3)});
-  contents.materials.push_back(protocol.surroundings.composition);
-  return contents;
-}
-
 }  // namespace
 
 Problem::Problem(Protocol protocol, double leeway_mm)
     : protocol_(std::move(protocol)),
       source_(source_of(protocol_)),
-      world_(protocol_.phantom.grid, contents_of(protocol_), source_.bounds().grown(leeway_mm),
-             source_.max_energy_keV()) {}
+      world_(protocol_.phantom.grid, contents_of(protocol_, focus_of(protocol_)),
+             source_.bounds().grown(leeway_mm), source_.max_energy_keV()) {}
 
 Tables Problem::tables() const {
   const std::uint64_t cells = protocol_.tally.dose_map ? protocol_.phantom.grid.frame().voxels() : 0;

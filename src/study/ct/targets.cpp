@@ -1,6 +1,7 @@
 #include "study/ct/targets.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

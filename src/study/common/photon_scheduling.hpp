@@ -1,0 +1,39 @@
+// What executors need to know of the phases of a photon.
+#pragma once
+
+#include "engine/executor.hpp"
+#include "transport/photon_transport.hpp"
+
+namespace kerma {
+
+template <Estimator kEstimator>
+struct PhotonScheduling {
+  using Phase = PhotonPhase;
+
+  KERMA_HD static constexpr bool is_sequel(Phase phase) {
+    return phase == Phase::kDenseFlight || phase == Phase::kLanding;
+  }
+  static constexpr bool is_arithmetic(Phase phase) {
+    return phase == Phase::kFlight || phase == Phase::kCompton ||
+           (phase == Phase::kRecoil && kEstimator == Estimator::kExpected);
+  }
+
+  // Chosen by timing the benchmark. They change the speed, and never a result.
+  KERMA_HD static constexpr int quorum(Schedule schedule, Phase phase) {
+    const bool by_event = schedule == Schedule::kEvent;
+    switch (phase) {
+      case Phase::kFlight:
+        return by_event ? 18 : 13;
+      case Phase::kCompton:
+        return by_event ? 10 : 3;
+      case Phase::kFluorescence:
+        return by_event ? 0 : 2;
+      case Phase::kBirth:
+        return by_event ? 0 : 8;
+      default:
+        return 0;
+    }
+  }
+};
+
+}  // namespace kerma

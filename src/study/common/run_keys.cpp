@@ -1,0 +1,44 @@
+#include "study/common/run_keys.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+namespace kerma {
+
+RunKeys read_run_keys(const Node& run, Node::Names own_keys, const std::string& default_histories) {
+  constexpr std::uint64_t kAny = std::numeric_limits<std::uint64_t>::max();
+  own_keys.insert(own_keys.begin(), {"histories", "seed", "case", "batches", "schedule"});
+  run.allow(own_keys);
+  RunKeys keys;
+  keys.histories = run.get("histories", default_histories).count(1, kMaxHistories);
+  keys.stream.seed = run.get("seed", "1").count(0, kAny);
+  if (const std::optional<Node> number = run.find("case")) keys.stream.case_id = number->count(0, kAny);
+  keys.batches = static_cast<std::uint32_t>(run.get("batches", "64").count(2, HistoryLayout::kMaxBatches));
+  keys.schedule = static_cast<Schedule>(run.get("schedule", "auto").choice({"event", "history", "auto"}));
+  return keys;
+}
+
+void fill_batches(RunKeys& run, std::uint32_t parts, const char* part_name, InputFiles& inputs) {
+  const std::uint64_t least = HistoryLayout{parts, run.batches}.least_histories();
+  if (run.histories >= least) return;
+  run.histories = least;
+  inputs.warn(fmt::format("running {} histories, the fewest that give each of {} batches one in every {}",
+                          least, run.batches, part_name));
+}
+
+Origin Origin::of(const Node& file, const InputFiles& inputs, bool can_be_extended) {
+  const Node said = file.clone();
+  if (can_be_extended) {
+    for (const char* key : {"histories", "precision_percent"}) said.at("run").set_text(key, "any", "");
+  }
+  return {file.dump(), inputs.digest(said.canonical())};
+}
+
+Vec3d read_direction(const Node& node) {
+  const Vec3d direction = node.vector(-1e6, 1e6);
+  if (norm(direction) < 1e-6) node.fail("the direction has no length");
+  return normalised(direction);
+}
+
+}  // namespace kerma

@@ -1,0 +1,149 @@
+#include "study/ct/subject.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <set>
+
+#include "phantom/phantom_reader.hpp"
+#include "result/result.hpp"
+
+namespace kerma::ct {
+namespace {
+
+RunSettings read_run(const Node& file, Node::Names tally_keys) {
+  const Node run = file.get("run", "{}");
+  const bool to_precision = run.is_mapping() && run.find("precision_percent");
+  RunSettings settings = {read_run_keys(run, {"precision_percent", "precision_organs", "variance_reduction"},
+                                        to_precision ? "1e10" : "1e7")};
+  const Node tally = file.get("tally", "{}");
+  tally_keys.insert(tally_keys.begin(), {"estimator", "by_rotation", "dose_map", "air_kerma"});
+  tally.allow(tally_keys);
+  const Node physics = file.get("physics", "{}");
+  physics.allow({"doppler", "fluorescence"});
+  settings.physics = {physics.get("doppler", "true").flag(), physics.get("fluorescence", "true").flag()};
+  settings.estimator =
+      static_cast<Estimator>(tally.get("estimator", "expected").choice({"expected", "collision"}));
+  settings.variance_reduction = run.get("variance_reduction", "false").flag();
+  return settings;
+}
+
+std::optional<Precision> read_precision(const Node& run, const std::vector<Target>& organs) {
+  const std::optional<Node> percent = run.find("precision_percent");
+  if (!percent) {
+    run.forbid({"precision_organs"}, "without precision_percent");
+    return std::nullopt;
+  }
+  Precision precision = {percent->number(1e-3, 100 * kWeakRelError) / 100, {}};
+  const std::optional<Node> chosen = run.find("precision_organs");
+  if (!chosen) return precision;
+  Node::Names names;
+  for (const Target& organ : organs) names.push_back(organ.name);
+  for (const Node& item : chosen->one_or_more()) {
+    precision.organs.push_back(item.choice(names));
+    if (organs[precision.organs.back()].mass_g == 0) {
+      item.fail("this organ is absent from the phantom, so it can reach no precision");
+    }
+  }
+  if (precision.organs.empty()) chosen->fail("no organ is listed");
+  return precision;
+}
+
+Material read_surroundings(const Node& node) {
+  Material material = air();
+  if (node.choice({"air", "vacuum"}) == 1) material.density_g_cm3 = 0;
+  return material;
+}
+
+DoseSettings read_dose(const Node& dose) {
+  dose.allow({"absolute", "tissue_weights", "skeletal_response", "bone_surface"});
+  const bool older = dose.get("tissue_weights", "icrp103").choice({"icrp103", "icrp60"}) == 1;
+  return {dose.get("absolute", "true").flag(), older ? TissueWeights::kIcrp60 : TissueWeights::kIcrp103};
+}
+
+std::vector<LabelIndex> read_dosimeters(const Node& list, const Phantom& phantom) {
+  Node::Names names;
+  for (const Organ& organ : phantom.organs) names.push_back(organ.name);
+  std::set<LabelIndex> labels;
+  for (const Node& item : list.one_or_more()) {
+    const std::vector<LabelIndex>& chosen = phantom.organs[item.choice(names)].labels;
+    labels.insert(chosen.begin(), chosen.end());
+  }
+  return {labels.begin(), labels.end()};
+}
+
+TallySettings read_tally(const Node& tally, const Phantom& phantom, const RunSettings& run,
+                         HistoryLayout layout) {
+  constexpr std::uint64_t kMaxMapVoxels = 1U << 27;
+  constexpr std::uint64_t kMaxRotationSums = 1U << 24;
+  const Node by_rotation = tally.get("by_rotation", "false");
+  const Node map = tally.get("dose_map", "false");
+  const std::optional<Node> air_kerma = tally.find("air_kerma");
+  TallySettings settings = {by_rotation.flag(), map.flag(), {}};
+  if (air_kerma) settings.dosimeters = read_dosimeters(*air_kerma, phantom);
+  if (run.estimator == Estimator::kCollision) {
+    tally.forbid({"air_kerma"}, "with the collision estimator");
+    if (settings.dose_map) map.fail("a map needs the expected estimator");
+  }
+  if (settings.dose_map && phantom.grid.is_exact())
+    map.fail("a map needs voxels; give the phantom a voxel_mm");
+  if (const std::uint64_t voxels = phantom.grid.frame().voxels(); settings.dose_map && voxels > kMaxMapVoxels)
+    map.fail(fmt::format("the phantom has {} voxels; the limit for a map is {}", voxels, kMaxMapVoxels));
+  const std::uint64_t sums = layout.least_histories() * (phantom.labels.size() + row(Ledger::kCount));
+  if (settings.by_rotation && sums > kMaxRotationSums) {
+    by_rotation.fail(fmt::format("rotations x labels x batches is {}, and the limit is {}; lower run.batches",
+                                 sums, kMaxRotationSums));
+  }
+  return settings;
+}
+
+}  // namespace
+
+SubjectReader::SubjectReader(const Node& file, Node::Names own_tally_keys, InputFiles& inputs,
+                             PhantomCache* cache)
+    : file_(file),
+      inputs_(inputs),
+      cache_(cache),
+      run_(read_run(file, std::move(own_tally_keys))),
+      dose_(read_dose(file.get("dose", "{}"))),
+      surroundings_(read_surroundings(file.get("surroundings", "air"))) {}
+
+Phantom& SubjectReader::phantom() {
+  if (phantom_) return *phantom_;
+  if (cache_ != nullptr) return phantom_.emplace(cache_->read(file_, surroundings_, inputs_));
+  return phantom_.emplace(read_phantom(file_.at("phantom"), surroundings_, inputs_));
+}
+
+Subject SubjectReader::finish(std::uint32_t rotations) {
+  TallySettings tally = read_tally(file_.at("tally"), phantom(), run_, {rotations, run_.batches});
+  Targets targets = read_targets(file_.at("dose"), phantom(), tally.dosimeters, inputs_);
+  run_.precision = read_precision(file_.at("run"), targets.organs);
+  return {std::move(phantom()), surroundings_, run_, std::move(tally), dose_, std::move(targets)};
+}
+
+Contents contents_of(const Subject& subject, std::optional<Focus> focus) {
+  Contents contents = {subject.phantom.materials, {}, {}, {}, subject.run.physics, std::move(focus)};
+  for (const Label& label : subject.phantom.labels) {
+    contents.media.push_back({label.material, static_cast<float>(label.peak_density_g_cm3)});
+    contents.volumes_mm3.push_back(label.volume_mm3);
+    contents.present.push_back(label.voxels > 0 || subject.phantom.grid.is_exact());
+  }
+  std::map<MaterialIndex, MaterialIndex> copies;
+  for (const LabelIndex label : subject.tally.dosimeters) {
+    MaterialIndex& material = contents.media[row(label)].material;
+    const auto [copy, is_new] =
+        copies.emplace(material, static_cast<MaterialIndex>(contents.materials.size()));
+    if (is_new) {
+      contents.materials.push_back(subject.phantom.materials[row(material)]);
+      contents.dosimeters.push_back(copy->second);
+    }
+    material = copy->second;
+  }
+  contents.bones = subject.targets.bones;
+  contents.media.push_back({static_cast<MaterialIndex>(contents.materials.size()),
+                            static_cast<float>(subject.surroundings.density_g_cm3)});
+  contents.materials.push_back(subject.surroundings.composition);
+  return contents;
+}
+
+}  // namespace kerma::ct

@@ -1,0 +1,169 @@
+#include "study/projection/protocol.hpp"
+
+#include <fmt/format.h>
+
+#include "io/text.hpp"
+#include "scanner/spectrum_reader.hpp"
+#include "study/projection/model.hpp"
+
+namespace kerma::projection {
+namespace {
+
+constexpr double kFarthestMm = 1e5;
+
+Vec3d read_point(const Node& node) { return node.vector(-kFarthestMm, kFarthestMm); }
+
+void read_size(const Node& size, double least_mm, Rectangle& rectangle) {
+  rectangle.width_mm = size.items(2)[0].number(least_mm, kFarthestMm);
+  rectangle.height_mm = size.items(2)[1].number(least_mm, kFarthestMm);
+}
+
+void read_axes(const Node& node, Rectangle& rectangle) {
+  rectangle.column_axis = read_direction(node.at("column_axis"));
+  const Vec3d down = read_direction(node.at("row_axis"));
+  const double cosine = dot(down, rectangle.column_axis);
+  if (std::abs(cosine) > 1e-3)
+    node.at("row_axis")
+        .fail(fmt::format("it is at {:.2f} degrees to column_axis, not 90",
+                          degrees(std::acos(std::clamp(cosine, -1.0, 1.0)))));
+  rectangle.row_axis = normalised(down - cosine * rectangle.column_axis);
+}
+
+// What a field leaves out is the detector's.
+Rectangle read_field(const Node& node, Rectangle field) {
+  node.allow({"centre_mm", "column_axis", "row_axis", "size_mm"});
+  if (const std::optional<Node> centre = node.find("centre_mm")) field.centre_mm = read_point(*centre);
+  if (node.find("column_axis") || node.find("row_axis")) read_axes(node, field);
+  if (const std::optional<Node> size = node.find("size_mm")) {
+    read_size(*size, 0, field);
+    if ((field.width_mm == 0) != (field.height_mm == 0))
+      size->fail("give two lengths, or [0, 0] for a pencil beam");
+  }
+  return field;
+}
+
+void check_field(const Node& source, const PointSource& point, Vec3d position_mm) {
+  const Rectangle& field = point.field;
+  const double nearest_mm = field.distance_from(position_mm);
+  const double height_mm = point.is_pencil() ? nearest_mm : std::abs(field.local(position_mm).z);
+  if (height_mm < 1e-3) source.at("position_mm").fail("the source lies in the plane of its field");
+  if (point.is_pencil()) return;
+  const double accepted = field.solid_angle_from(position_mm) * std::pow(nearest_mm, 3) /
+                          (height_mm * field.width_mm * field.height_mm);
+  if (accepted < 0.01)
+    source.at("position_mm").fail("the source is too near so large a field; give it a smaller `field`");
+}
+
+void read_point_source(const Node& file, ct::SubjectReader& reader, Imaging& imaging, InputFiles& inputs) {
+  file.forbid({"scanner", "position", "views_per_rotation"},
+              "to a point source, which is placed in phantom axes");
+  const Node source = file.at("source"), detector = file.at("detector");
+  source.allow({"position_mm", "spectrum", "kvp", "field"});
+  detector.allow({"centre_mm", "column_axis", "row_axis", "size_mm", "pixels"});
+  View view = {read_point(source.at("position_mm"))};
+  view.detector.centre_mm = read_point(detector.at("centre_mm"));
+  read_axes(detector, view.detector);
+  read_size(detector.at("size_mm"), 1e-3, view.detector);
+  PointSource& point = imaging.point;
+  const std::optional<Node> field = source.find("field");
+  point.field = field ? read_field(*field, view.detector) : view.detector;
+  check_field(source, point, view.source_mm);
+  point.spectrum = read_spectrum(source.at("spectrum"), source, {}, inputs);
+
+  const Phantom& phantom = reader.phantom();
+  if (const std::optional<LabelIndex> label = phantom.grid.label_at(view.source_mm);
+      label && !phantom.labels[row(*label)].is_gas())
+    source.at("position_mm").fail("the source is inside " + quoted_text(phantom.labels[row(*label)].name));
+  const bool in_beam = view.detector.is_met_by(view.source_mm, point.field.centre_mm - view.source_mm);
+  const Vec3d faced = in_beam ? view.source_mm : phantom.grid.frame().centre_mm;
+  view.onward = (view.detector.local(faced).z > 0 ? -1.0 : 1.0) * view.detector.normal();
+  imaging.views = {view};
+}
+
+std::vector<View> views_of(const ct::Scan& scan, const Node& file) {
+  const Trajectory& path = scan.path;
+  const Node detector = file.at("detector");
+  const double radius_mm = scan.beam.source_to_isocentre_mm;
+  const double distance_mm = detector.at("distance_mm").number(radius_mm, kFarthestMm);
+  const Node offset = detector.get("offset_mm", "[0, 0]");
+  Rectangle rectangle = {};
+  read_size(detector.at("size_mm"), 1e-3, rectangle);
+  const bool fixed = path.mode == ScanMode::kFixed;
+  if (fixed) file.forbid({"views_per_rotation"}, "to a fixed tube");
+  const std::uint64_t each = fixed ? 1 : file.at("views_per_rotation").count(1, kMaxViews);
+  const double count = std::max(1.0, std::round(path.turns * static_cast<double>(each)));
+  if (count > kMaxViews)
+    file.at("views_per_rotation")
+        .fail(fmt::format("the scan has {:.0f} views; the limit is {}", count, kMaxViews));
+  std::vector<View> views;
+  for (std::uint64_t number = 0; number < static_cast<std::uint64_t>(count); ++number) {
+    const double turns = static_cast<double>(number) / static_cast<double>(each);
+    const double angle = path.start_angle + 2 * kPi * turns;
+    const double z_mm =
+        path.start_mm.z + path.step_mm * (path.mode == ScanMode::kHelical ? turns : std::floor(turns));
+    const Vec3d tube = path.tube_mm(radius_mm, angle, z_mm);
+    const Vec3d ahead = normalised(path.tube_mm(0, angle, z_mm) - tube);
+    rectangle.column_axis =
+        normalised(path.tube_mm(radius_mm, angle + kPi / 2, z_mm) - path.tube_mm(0, angle, z_mm));
+    rectangle.row_axis = {0, 0, -1};
+    rectangle.centre_mm = tube + distance_mm * ahead +
+                          offset.items(2)[0].number(-1e4, 1e4) * rectangle.column_axis +
+                          offset.items(2)[1].number(-1e4, 1e4) * rectangle.row_axis;
+    views.push_back({tube, {rectangle.column_axis, ahead, {0, 0, 1}}, rectangle, ahead, degrees(angle)});
+  }
+  return views;
+}
+
+void read_scanner_views(const Node& file, ct::SubjectReader& reader, Imaging& imaging, InputFiles& inputs) {
+  file.at("detector").allow({"distance_mm", "offset_mm", "size_mm", "pixels"});
+  file.at("scan").forbid({"current"}, "to a projection, whose images are for each photon");
+  const ct::Scan& scan = imaging.scan.emplace(ct::read_scan(
+      file, [&]() -> Phantom& { return reader.phantom(); }, reader.surroundings(), inputs));
+  if (scan.path.average_start_angle)
+    file.at("scan").at("start_angle_deg").fail("views need an angle to start from");
+  imaging.views = views_of(scan, file);
+}
+
+}  // namespace
+
+Protocol read_protocol(const Node& file, InputFiles& all_inputs, PhantomCache* cache) {
+  InputFiles inputs;
+  file.allow({"study", "phantom", "position", "surroundings", "source", "scanner", "scan",
+              "views_per_rotation", "detector", "physics", "tally", "dose", "run"});
+  ct::SubjectReader reader(file, {"ray_traced", "rays_per_side"}, inputs, cache);
+  const Node run = file.at("run"), tally = file.at("tally");
+  run.forbid({"precision_percent", "precision_organs"}, "to a projection");
+  run.at("batches").count(2, DetectedPhoton::kMaxBatches);
+  for (const Node& unsupported :
+       {run.at("variance_reduction"), tally.get("by_rotation", "false"), tally.get("dose_map", "false")}) {
+    if (unsupported.flag()) unsupported.fail("a projection does not have this; `study: ct` does");
+  }
+  if (tally.at("estimator").choice({"expected", "collision"}) == 1)
+    tally.at("estimator").fail("a projection has the expected estimator");
+
+  Imaging imaging;
+  const Node pixels = file.at("detector").at("pixels");
+  imaging.columns = static_cast<std::uint32_t>(pixels.items(2)[0].count(1, kMaxPixelsPerSide));
+  imaging.rows = static_cast<std::uint32_t>(pixels.items(2)[1].count(1, kMaxPixelsPerSide));
+  if (file.one_of({"source", "scan"}) == "source") {
+    read_point_source(file, reader, imaging, inputs);
+  } else {
+    read_scanner_views(file, reader, imaging, inputs);
+  }
+  if (tally.get("ray_traced", "false").flag()) {
+    if (!imaging.scan && imaging.point.is_pencil())
+      tally.at("ray_traced").fail("a pencil beam has no image to trace");
+    imaging.traced_rays = static_cast<std::uint32_t>(tally.get("rays_per_side", "4").count(1, 256));
+  } else {
+    tally.forbid({"rays_per_side"}, "without ray_traced");
+  }
+
+  ct::Subject subject = reader.finish(1);
+  const auto views = static_cast<std::uint32_t>(imaging.views.size());
+  fill_batches(subject.run, views, "view", inputs);
+  subject.run.histories = (subject.run.histories + views - 1) / views * views;
+  all_inputs.add(inputs);
+  return {std::move(subject), Origin::of(file, inputs, views == 1), std::move(imaging)};
+}
+
+}  // namespace kerma::projection

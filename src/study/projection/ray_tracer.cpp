@@ -1,0 +1,75 @@
+#include "study/projection/ray_tracer.hpp"
+
+namespace kerma::projection {
+
+RayTracer::RayTracer(const Problem& problem) : protocol_(problem.protocol()), rays_(protocol_) {
+  const std::optional<ct::Scan>& scan = protocol_.scan;
+  const Spectrum spectrum = refined(scan ? scan->beam.spectrum : protocol_.point.spectrum);
+  const double photons =
+      scan ? problem.source().photons_in_field()
+           : photon_count(spectrum) * protocol_.point.field.solid_angle_from(protocol_.views[0].source_mm);
+  std::vector<Material> materials;
+  for (const Composition& composition : protocol_.phantom.materials) materials.push_back({composition, 1});
+  materials.push_back({protocol_.surroundings.composition, 1});
+  for (const Layer& layer : scan ? scan->beam.layers_along(0, 0) : std::vector<Layer>{})
+    materials.push_back(layer.material);
+  per_path_.resize(materials.size());
+  for (const SpectrumBin& bin : spectrum) {
+    if (bin.photons == 0) continue;
+    eV_per_steradian_.push_back(bin.photons * bin.centre_keV() * kEvPerKeV / photons);
+    for (std::size_t i = 0; i < materials.size(); ++i)
+      per_path_[i].push_back(attenuation_per_mm(materials[i], bin.centre_keV()));
+  }
+}
+
+std::vector<float> RayTracer::image(const View& view) const {
+  const std::uint32_t side = protocol_.traced_rays, columns = protocol_.columns, rows = protocol_.rows;
+  const double patch_mm2 = view.detector.width_mm * view.detector.height_mm / columns / rows / side / side;
+  std::vector<float> pixels(std::size_t{rows} * columns);
+#pragma omp parallel for schedule(dynamic, 16)
+  for (std::uint32_t pixel = 0; pixel < rows * columns; ++pixel) {
+    const std::uint32_t line = pixel / columns;
+    std::vector<double> paths, depths;
+    double energy_eV = 0;
+    // No two rays share a row or a column, so an edge along either axis is resolved to 1 / side^2 of a pixel.
+    for (std::uint32_t i = 0; i < side; ++i) {
+      for (std::uint32_t j = 0; j < side; ++j) {
+        const Vec3d point = view.detector.point((pixel % columns + (i + (j + 0.5) / side) / side) / columns,
+                                                (line + (j + (side - i - 0.5) / side) / side) / rows);
+        const Vec3d ray = point - view.source_mm;
+        if (dot(ray, view.onward) <= 0) continue;
+        rays_.find(view.source_mm, point, paths);
+        if (leaves_source(view, normalised(ray), paths))
+          energy_eV +=
+              passed_eV(paths, depths) * patch_mm2 * dot(ray, view.onward) / (dot(ray, ray) * norm(ray));
+      }
+    }
+    pixels[pixel] = static_cast<float>(energy_eV);
+  }
+  return pixels;
+}
+
+bool RayTracer::leaves_source(const View& view, Vec3d direction, std::vector<double>& paths) const {
+  if (!protocol_.scan) return protocol_.point.field.is_met_by(view.source_mm, direction);
+  const FanBeam& beam = protocol_.scan->beam;
+  const double fan_angle = std::atan2(dot(direction, view.gantry[0]), dot(direction, view.gantry[1]));
+  if (std::abs(fan_angle) > beam.fan_angle / 2 || std::abs(direction.z) > beam.cone_sine(fan_angle))
+    return false;
+  for (const Layer& layer : beam.layers_along(fan_angle, std::asin(direction.z)))
+    paths.push_back(layer.thickness_mm);
+  return true;
+}
+
+double RayTracer::passed_eV(const std::vector<double>& paths, std::vector<double>& depths) const {
+  depths.assign(eV_per_steradian_.size(), 0);
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    if (paths[i] == 0) continue;
+    for (std::size_t bin = 0; bin < depths.size(); ++bin) depths[bin] += paths[i] * per_path_[i][bin];
+  }
+  double energy_eV = 0;
+  for (std::size_t bin = 0; bin < depths.size(); ++bin)
+    energy_eV += eV_per_steradian_[bin] * std::exp(-static_cast<float>(depths[bin]));
+  return energy_eV;
+}
+
+}  // namespace kerma::projection
