@@ -9,6 +9,9 @@
 namespace kerma::ct {
 struct Job;
 }
+namespace kerma::optical {
+struct Job;
+}
 namespace kerma::projection {
 struct Job;
 }
@@ -33,5 +36,6 @@ std::string uuid_of(int device);
 // Copies the model's tables to the device. Throws RunError if that fails.
 std::unique_ptr<Executor> make_executor(const ct::Job& job, int device);
 std::unique_ptr<Executor> make_executor(const projection::Job& job, int device);
+std::unique_ptr<Executor> make_executor(const optical::Job& job, int device);
 
 }  // namespace kerma::gpu

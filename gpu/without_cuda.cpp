@@ -18,4 +18,8 @@ std::unique_ptr<Executor> make_executor(const projection::Job& /*job*/, int /*de
   throw RunError(probe().why_none);
 }
 
+std::unique_ptr<Executor> make_executor(const optical::Job& /*job*/, int /*device*/) {
+  throw RunError(probe().why_none);
+}
+
 }  // namespace kerma::gpu

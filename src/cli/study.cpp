@@ -1,12 +1,14 @@
 #include "cli/study.hpp"
 
 #include "gpu/gpu.hpp"
+#include "report/optical_page.hpp"
 #include "report/projection_page.hpp"
 #include "report/report_page.hpp"
 #include "report/scan_picture.hpp"
 #include "report/scan_words.hpp"
 #include "study/ct/absolute_doses.hpp"
 #include "study/ct/simulate.hpp"
+#include "study/optical/simulate.hpp"
 #include "study/projection/simulate.hpp"
 
 namespace kerma::cli {
@@ -78,15 +80,25 @@ struct ProjectionStudy final : StudyOf<projection::Protocol, projection::Problem
   std::string picture() const override { return projection_picture(protocol()); }
 };
 
+struct OpticalStudy final : StudyOf<optical::Protocol, optical::Problem> {
+  using StudyOf::StudyOf;
+
+  Result simulate(Run run) override {
+    return optical::simulate(problem(), run.executor, run.team, run.report, std::move(run.restart));
+  }
+};
+
 }  // namespace
 
 std::unique_ptr<Study> Study::read(const Node& file, InputFiles& inputs, PhantomCache* cache) {
   if (file.entries().empty()) file.fail("the protocol is empty");
-  switch (file.get("study", "ct").choice({"ct", "projection"})) {
+  switch (file.get("study", "ct").choice({"ct", "projection", "optical"})) {
     case 0:
       return std::make_unique<CtStudy>(ct::read_protocol(file, inputs, cache));
-    default:
+    case 1:
       return std::make_unique<ProjectionStudy>(projection::read_protocol(file, inputs, cache));
+    default:
+      return std::make_unique<OpticalStudy>(optical::read_protocol(file, inputs));
   }
 }
 

@@ -113,7 +113,7 @@ bool collect_cases(const Sweep& sweep, const SweepOptions& options, InputFiles& 
   const std::filesystem::path out = sweep_folder(options);
   const std::vector<sweep::Status> statuses = sweep::collect(sweep, out, notes);
   std::cout << status_text(sweep, statuses) << "The doses are in " << (out / "sweep.csv").string()
-            << " and sweep.h5\n";
+            << " and sweep.h5, and the totals in summary.csv\n";
   return std::ranges::all_of(statuses,
                              [](const sweep::Status& status) { return status.state == State::kDone; });
 }

@@ -89,6 +89,21 @@ KERMA_HD float log(float x) {
 #endif
 }
 
+// e^x for x <= 0, and about 1e-38 below -87. Host: a power of two times a Taylor series.
+KERMA_HD float exp(float x) {
+#ifdef __CUDA_ARCH__
+  return __expf(x);
+#else
+  constexpr float kRound = 0x1.8p23F;
+  x = max(x, -87);
+  const float halvings = (x * 1.44269504F + kRound) - kRound;
+  const float r = (x - halvings * 0.693359375F) + halvings * 2.12194440e-4F;
+  const float series =
+      1 + r * (1 + r * (1.F / 2 + r * (1.F / 6 + r * (1.F / 24 + r * (1.F / 120 + r * (1.F / 720))))));
+  return series * float_of(static_cast<std::uint32_t>(127 + static_cast<std::int32_t>(halvings)) << 23);
+#endif
+}
+
 struct SinCos {
   float sin, cos;
 };

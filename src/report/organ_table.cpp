@@ -45,6 +45,13 @@ std::vector<Headline> headlines(const Result& result) {
   const std::string effective =
       single != nullptr && single->value == 0 ? "Effective dose, sex-averaged" : "Effective dose, single-sex";
   const std::vector<std::pair<const char*, std::string>> shown = {
+      {"specular", "Specular"},
+      {"reflected", "Reflected, diffuse"},
+      {"transmitted", "Transmitted"},
+      {"absorbed", "Absorbed"},
+      {"escaped", "Escaped, in all"},
+      {"k_effective", "k-effective"},
+      {"leakage", "Leakage"},
       {"detector_primary", "Primary at the detector"},
       {"detector_scatter", "Scatter at the detector"},
       {"scatter_to_primary", "Scatter to primary"},

@@ -32,12 +32,14 @@ std::string labels_csv(const Result& result) {
   return text;
 }
 
+std::string summary_cells(const Quantity& quantity) {
+  return fmt::format("{},{},{},{}", quantity.name, csv_number(quantity.value), quantity.unit,
+                     csv_number(quantity.rel_std_error));
+}
+
 std::string summary_csv(const Result& result) {
   std::string text = "quantity,value,unit,rel_std_error\n";
-  for (const Quantity& quantity : result.summary) {
-    text += fmt::format("{},{},{},{}\n", quantity.name, csv_number(quantity.value), quantity.unit,
-                        csv_number(quantity.rel_std_error));
-  }
+  for (const Quantity& quantity : result.summary) text += summary_cells(quantity) + "\n";
   return text;
 }
 

@@ -13,6 +13,7 @@ std::string dose_cells(const DoseRow& row, bool calibrated);
 // The contents of the tables.
 std::string organs_csv(const Result& result);
 std::string labels_csv(const Result& result);
+std::string summary_cells(const Quantity& quantity);
 std::string summary_csv(const Result& result);
 std::string rotations_csv(const Result& result);
 

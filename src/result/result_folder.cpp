@@ -23,6 +23,8 @@ constexpr const char* kSummary = "summary.csv";
 constexpr const char* kComplete = "result.h5";
 constexpr const char* kCheckpoint = "checkpoint.h5";
 constexpr const char* kReport = "report.html";
+constexpr const char* kRegions = "regions.csv";
+constexpr const char* kGenerations = "generations.csv";
 constexpr const char* kRotations = "rotations.csv";
 constexpr const char* kMapPerPhoton = "dose_pGy_per_photon.nii.gz";
 constexpr const char* kMapInMilligray = "dose_mGy.nii.gz";
@@ -31,6 +33,8 @@ constexpr const char* kMapError = "dose_rel_std_error.nii.gz";
 // The files that only some results have.
 std::vector<std::string> optional_files() {
   std::vector<std::string> names = {kOrgans, kLabels, kRotations, kMapPerPhoton, kMapInMilligray, kMapError};
+  names.insert(names.end(), {kRegions, "dvh.csv", "fluence.vtk", "exitance.vtk", "reflectance_drs.bin",
+                             kGenerations, "flux.csv"});
   for (const std::string& image : image_names(true)) names.push_back(image + ".tif");
   return names;
 }
@@ -53,7 +57,8 @@ fs::path ResultFolder::result() const { return folder_ / kComplete; }
 bool ResultFolder::is_whole() const {
   std::error_code ignored;
   const auto has = [&](const char* name) { return fs::exists(folder_ / name, ignored); };
-  return has(kComplete) && has(kSummary) && has(kReport) && has(kOrgans) && has(kLabels);
+  return has(kComplete) && has(kSummary) && has(kReport) &&
+         ((has(kOrgans) && has(kLabels)) || has(kRegions) || has(kGenerations));
 }
 
 void ResultFolder::check(const std::vector<InputFile>& inputs) const {

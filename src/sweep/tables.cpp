@@ -39,6 +39,7 @@ class Collection {
     csv_ = fmt::format("{},organ,{}", cells_of("case", sweep.columns()), dose_columns(true));
     for (const auto& total : kTotals) csv_ += fmt::format(",{}", total.second);
     csv_.push_back('\n');
+    summary_csv_ = cells_of("case", sweep.columns()) + ",quantity,value,unit,rel_std_error\n";
   }
 
   void add(const Case& one, const Result& result) {
@@ -50,6 +51,8 @@ class Collection {
     const std::string cells = cells_of(one.id, one.values);
     for (const DoseRow& organ : result.organs)
       csv_ += fmt::format("{},{}{}\n", cells, dose_cells(organ, true), totals);
+    for (const Quantity& quantity : result.summary)
+      summary_csv_ += fmt::format("{},{}\n", cells, summary_cells(quantity));
     std::ranges::copy(result.organs, std::back_inserter(all_.organs));
     std::ranges::copy(result.summary, std::back_inserter(all_.summary));
     organ_cases_.resize(all_.organs.size(), one.place);
@@ -65,6 +68,7 @@ class Collection {
   }
 
   const std::string& csv() const { return csv_; }
+  const std::string& summary_csv() const { return summary_csv_; }
 
   std::string hdf5(const std::vector<Status>& statuses) const {
     Hdf5File file = Hdf5File::create("kerma sweep", kSweepFormatVersion);
@@ -84,7 +88,7 @@ class Collection {
  private:
   const Sweep& sweep_;
   std::vector<std::string> origins_;
-  std::string csv_;
+  std::string csv_, summary_csv_;
   Result all_;
   std::vector<std::uint64_t> organ_cases_, summary_cases_;
 };
@@ -140,8 +144,10 @@ std::vector<Status> collect(const Sweep& sweep, const std::filesystem::path& out
   std::vector<InputFile> kept;
   kept.reserve(inputs.size());
   for (const auto& entry : inputs) kept.push_back(entry.second);
-  write_outputs({{out / "sweep.csv", collection.csv()}, {out / "sweep.h5", collection.hdf5(statuses)}}, kept,
-                true);
+  write_outputs({{out / "sweep.csv", collection.csv()},
+                 {out / "summary.csv", collection.summary_csv()},
+                 {out / "sweep.h5", collection.hdf5(statuses)}},
+                kept, true);
   return statuses;
 }
 

@@ -1,0 +1,106 @@
+#include "study/optical/media.hpp"
+
+#include <functional>
+
+#include "study/optical/binary_file.hpp"
+#include "study/optical/word_file.hpp"
+
+namespace kerma::optical {
+namespace {
+
+constexpr double kMostPerMm = 1e4, kMostIndex = 5;
+
+Tissue tissue_in_file(const InputStream& file, std::uint32_t number, const std::function<double()>& next,
+                      const char* advice = "") {
+  const std::string name = std::to_string(number);
+  Tissue tissue = {name, next(), next(), next(), next(), {name}};
+  const auto within = [](double value, double low, double high) { return value >= low && value <= high; };
+  if (!within(tissue.mua_per_mm, 0, kMostPerMm) || !within(tissue.mus_per_mm, 0, kMostPerMm) ||
+      !within(tissue.g, -1, 1) || !within(tissue.n, 1, kMostIndex))
+    file.fail(fmt::format(
+        "medium {} has mua {:g}, mus {:g}, g {:g} and n {:g}; the first two must be 0 to {:g} per mm, g -1 "
+        "to 1, and n 1 to {:g}{}",
+        number, tissue.mua_per_mm, tissue.mus_per_mm, tissue.g, tissue.n, kMostPerMm, kMostIndex, advice));
+  return tissue;
+}
+
+Media read_text_media(const std::filesystem::path& path, bool of_timos) {
+  WordFile file(path);
+  Media media;
+  if (file.whole(1, of_timos ? 2 : 1, "the 1 that opens the file") == 2)
+    file.fail("it has a medium for each element; give one for each region");
+  const std::uint32_t count = file.whole(1, kMaxMedia, "the count of media");
+  for (std::uint32_t number = 1; number <= count; ++number) {
+    if (!of_timos) file.whole(number, number, "the number of the row");
+    media.tissues.push_back(tissue_in_file(file, number, [&] { return file.real("mua, mus, g or n"); }));
+  }
+  if (of_timos)
+    media.outside_n = file.whole(1, 2, "the kind of boundary") == 2
+                          ? "matched"
+                          : fmt::format("{}", file.real("the index outside"));
+  if (media.outside_n != "matched") file.require_end();
+  return media;
+}
+
+Media read_ymc3d_media(const std::filesystem::path& path) {
+  InputStream file(path);
+  Media media;
+  const auto count = read_native<std::uint32_t>(file, "the count of media");
+  if (count < 1 || count > 255) file.fail(fmt::format("it has {} media, not 1 to 255", count));
+  for (std::uint32_t number = 0; number < count; ++number)
+    media.tissues.push_back(tissue_in_file(
+        file, number, [&] { return read_native<double>(file, "the media"); },
+        ". Was the table written column by column?"));
+  if (!file.peek(1).empty()) file.fail("more follows its media");
+  return media;
+}
+
+Tissue read_tissue(const Node& node) {
+  node.allow({"mua_per_mm", "mus_per_mm", "g", "n", "labels"});
+  Tissue tissue = {node.key(),
+                   node.at("mua_per_mm").number(0, kMostPerMm),
+                   node.at("mus_per_mm").number(0, kMostPerMm),
+                   node.at("g").number(-1, 1),
+                   node.at("n").number(1, kMostIndex),
+                   {node.key()}};
+  if (const std::optional<Node> labels = node.find("labels")) {
+    tissue.labels.clear();
+    for (const Node& label : labels->one_or_more()) tissue.labels.push_back(label.text());
+  }
+  return tissue;
+}
+
+}  // namespace
+
+std::size_t Media::named(const Node& name) const {
+  Node::Names names;
+  for (const Tissue& tissue : tissues) names.push_back(tissue.name);
+  return name.choice(names);
+}
+
+std::optional<std::size_t> Media::filling(std::int64_t number, const std::string& name) const {
+  for (std::size_t i = tissues.size(); i-- > 0;) {
+    for (const std::string& pattern : tissues[i].labels) {
+      if (pattern == std::to_string(number) || matches_wildcard(name, pattern)) return i;
+    }
+  }
+  return std::nullopt;
+}
+
+Media read_media(const Node& node, InputFiles& inputs) {
+  if (!node.is_mapping()) {
+    const std::filesystem::path path = node.path();
+    const std::string name = lower_case(path.filename().string());
+    if (!name.ends_with(".opt") && !name.ends_with(".dat") && !name.ends_with(".bid"))
+      node.fail("expected a mapping of media, or a file that ends in .opt, .dat or .bid");
+    inputs.record(path);
+    return name.ends_with(".bid") ? read_ymc3d_media(path) : read_text_media(path, name.ends_with(".opt"));
+  }
+  if (node.entries().empty() || node.entries().size() > kMaxMedia)
+    node.fail(fmt::format("give 1 to {} media", kMaxMedia));
+  Media media;
+  for (const Node& entry : node.entries()) media.tissues.push_back(read_tissue(entry));
+  return media;
+}
+
+}  // namespace kerma::optical

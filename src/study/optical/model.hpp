@@ -1,0 +1,290 @@
+// The life of one packet of light, as an executor sees it.
+//
+// It flies between scatterings drawn from mu_s alone, and its weight falls as exp(-mu_a s) on the way. Weight
+// times path is summed while it stays in a cell, which gives both the fluence and the absorption there.
+#pragma once
+
+#include <memory>
+#include <variant>
+
+#include "core/cell_tally.hpp"
+#include "engine/executor.hpp"
+#include "engine/parked_whole.hpp"
+#include "study/optical/optics.hpp"
+#include "study/optical/spaces.hpp"
+
+namespace kerma::optical {
+
+enum class PacketPhase : int {
+  kFlight,  // To the next face or scattering.
+  kScattering,
+  kInterface,  // At a change of index, or at the surface.
+  kRoulette,
+  kStopped,  // By the clock, or for its many steps.
+  kBirth,
+  kCount,
+};
+
+// The first bins of the tally. The regions' follow, from region 1.
+enum class Fate : std::uint32_t {
+  kSpecular,
+  kTop,
+  kBottom,
+  kSide,
+  kMissed,
+  kExpired,
+  kLost,
+  kLostPackets,
+  kCount
+};
+
+inline constexpr float kQuantaPerWeight = 0x1p20F;
+inline constexpr float kQuantaPerCrossing = 0x1p18F;  // For a whole weight across a typical cell.
+
+struct alignas(16) Medium {
+  float absorption_per_mm, scattering_per_mm, index;
+  float quanta_per_mm;
+};
+
+struct alignas(8) Deflection {
+  float g;
+  float index;  // The one that interfaces see. Outside, 0 matches any.
+};
+
+template <class Space>
+struct Packet {
+  typename Space::Place place;
+  Vec3f direction;
+  Random random;
+  float weight;
+  float depth;     // Of scattering, that is left of its flight.
+  float reach_mm;  // The optical path that is left before the clock stops it.
+  float score;     // In quanta, since it came into its cell.
+  std::uint32_t region, batch, steps;
+  std::uint32_t face;  // That it waits at.
+};
+
+// What does not depend on the geometry's kind.
+struct Tables {
+  Span<Medium> media;  // These two by region.
+  Span<Deflection> deflections;
+  EmittersView sources;
+  bool takes_specular = true;
+  float roulette_below = 0, survival = 1;
+  float reach_mm = kFar;
+  float longest_step_mm = 0;  // Keeps a score within its word.
+
+  // The cell tally has the cells, then the faces of the surface, then the pixels of the reflectance.
+  Span<std::uint32_t> surface;  // kSides x cell + side, rising.
+  std::uint32_t first_face = 0;
+  Vec3f image_corner_mm, pixels_per_mm;
+  std::uint32_t columns = 0, rows = 0;
+  CellTallyView cell_tally;
+  StreamKey stream;
+};
+
+template <class Space>
+struct Model : Tables {
+  using Particle = Packet<Space>;
+  using Phase = PacketPhase;
+  using Parked = ParkedWhole<Particle, Phase>;
+  static constexpr std::uint32_t kMostSteps = 1U << 20;
+
+  Space space;
+
+  template <class Scorer>
+  KERMA_HD Phase start(Particle& packet, History history, Scorer& scorer) const {
+    Random random(stream, history.number);
+    const Ray ray = sources.emit(random);
+    const Entry entry = space.enter(ray);
+    const float depth = random.optical_depth();
+    packet = {entry.place, ray.direction, random, 1, depth, reach_mm, 0, entry.region, history.batch, 0, 0};
+    if (entry.region == kOutside) return end(packet, Fate::kMissed, scorer);
+    if (entry.inward == Vec3f{}) return Phase::kFlight;
+    const Refraction refraction = refract(ray.direction, entry.inward, index_ratio(kOutside, entry.region));
+    if (refraction.reflectance == 1) return end(packet, Fate::kSpecular, scorer);
+    packet.direction = refraction.direction;
+    if (!takes_specular) return Phase::kFlight;
+    scorer.add(row_of(Fate::kSpecular), packet.batch, quanta_of(refraction.reflectance, packet));
+    packet.weight = 1 - refraction.reflectance;
+    return Phase::kFlight;
+  }
+
+  template <Phase kPhase, class Scorer>
+  KERMA_HD Phase advance(Particle& packet, Scorer& scorer) const {
+    if constexpr (kPhase == Phase::kFlight) return fly(packet, scorer);
+    if constexpr (kPhase == Phase::kScattering) return scatter(packet);
+    if constexpr (kPhase == Phase::kInterface) return meet_interface(packet, scorer);
+    if constexpr (kPhase == Phase::kRoulette) return play_roulette(packet, scorer);
+    if constexpr (kPhase == Phase::kStopped) return stop(packet, scorer);
+  }
+
+  static void prefetch(const Particle& /*packet*/) {}
+  static std::uint32_t most_copies() { return 1; }
+  KERMA_HD static constexpr bool is_sequel(Phase phase) { return phase == Phase::kScattering; }
+  static constexpr bool is_arithmetic(Phase /*phase*/) { return false; }
+  KERMA_HD static constexpr int quorum(Schedule schedule, Phase phase) {
+    if (phase == Phase::kFlight) return 26;
+    return phase == Phase::kBirth && schedule == Schedule::kHistory ? 4 : 0;
+  }
+
+  template <class Visit>
+  void for_each_span(Visit&& visit) {
+    visit(media);
+    visit(deflections);
+    visit(sources.emitters);
+    visit(sources.by_power);
+    visit(surface);
+    space.for_each_span(visit);
+  }
+
+ private:
+  KERMA_HD static std::uint32_t row_of(Fate fate) { return static_cast<std::uint32_t>(fate); }
+  KERMA_HD static std::uint32_t quanta_of(float weight, Particle& packet) {
+    return round_stochastically(kQuantaPerWeight * weight, packet.random.uniform());
+  }
+
+  KERMA_HD float index_ratio(std::uint32_t from, std::uint32_t to) const {
+    const float first = deflections[from].index, second = deflections[to].index;
+    return first == 0 || second == 0 || first == second ? 1 : first / second;
+  }
+
+  template <class Scorer>
+  KERMA_HD Phase fly(Particle& packet, Scorer& scorer) const {
+    const Medium medium = media[packet.region];
+    const Exit exit = space.exit(packet.place, packet.direction);
+    const float to_scattering = packet.depth / math::max(medium.scattering_per_mm, 1e-30F);
+    const float to_expiry = packet.reach_mm / medium.index;
+    const float distance =
+        math::min(math::min(exit.distance_mm, to_scattering), math::min(to_expiry, longest_step_mm));
+    const float path = packet.weight * distance * mean_survival(medium.absorption_per_mm * distance);
+    packet.place.position = packet.place.position + distance * packet.direction;
+    packet.weight = math::max(0, packet.weight - medium.absorption_per_mm * path);
+    packet.score += path * medium.quanta_per_mm;
+    packet.depth = math::max(0, packet.depth - medium.scattering_per_mm * distance);
+    packet.reach_mm -= distance * medium.index;
+    if (distance == to_expiry || ++packet.steps == kMostSteps) return Phase::kStopped;
+    const bool at_face = distance == exit.distance_mm;
+    if (at_face || packet.score > 0x1p29F) settle(packet, scorer);
+    if (!at_face) return distance == to_scattering ? Phase::kScattering : Phase::kFlight;
+    const Passage next = space.beyond(packet.place, packet.direction, exit.face);
+    packet.face = exit.face;
+    if (next.region != packet.region &&
+        (next.region == kOutside || deflections[next.region].index != deflections[packet.region].index))
+      return Phase::kInterface;
+    packet.place = next.place;
+    packet.direction = next.direction;
+    packet.region = next.region;
+    return Phase::kFlight;
+  }
+
+  KERMA_HD Phase scatter(Particle& packet) const {
+    const float versine = henyey_greenstein(deflections[packet.region].g, packet.random.uniform());
+    packet.direction = deflected(packet.direction, versine, packet.random.uniform());
+    packet.depth = packet.random.optical_depth();
+    return onward(packet);
+  }
+
+  KERMA_HD Phase onward(const Particle& packet) const {
+    return packet.weight <= roulette_below ? Phase::kRoulette : Phase::kFlight;
+  }
+
+  template <class Scorer>
+  KERMA_HD Phase meet_interface(Particle& packet, Scorer& scorer) const {
+    const Passage next = space.beyond(packet.place, packet.direction, packet.face);
+    const Vec3f normal = space.outward(packet.place, packet.direction, packet.face);
+    const Refraction refraction = refract(packet.direction, normal, index_ratio(packet.region, next.region));
+    if (packet.random.uniform() < refraction.reflectance) {
+      packet.direction = packet.direction - 2 * dot(packet.direction, normal) * normal;
+      return onward(packet);
+    }
+    if (next.region == kOutside) return escape(packet, normal, scorer);
+    packet.place = next.place;
+    packet.direction = refraction.direction;
+    packet.region = next.region;
+    return onward(packet);
+  }
+
+  template <class Scorer>
+  KERMA_HD Phase play_roulette(Particle& packet, Scorer& scorer) const {
+    packet.weight /= survival;
+    if (packet.random.uniform() < survival) return Phase::kFlight;
+    settle(packet, scorer);
+    return Phase::kBirth;
+  }
+
+  template <class Scorer>
+  KERMA_HD Phase stop(Particle& packet, Scorer& scorer) const {
+    settle(packet, scorer);
+    if (packet.steps < kMostSteps) return end(packet, Fate::kExpired, scorer);
+    scorer.add(row_of(Fate::kLostPackets), packet.batch, 1);
+    return end(packet, Fate::kLost, scorer);
+  }
+
+  // The top and the bottom are the faces whose normals lie nearest to -z and +z.
+  template <class Scorer>
+  KERMA_HD Phase escape(Particle& packet, Vec3f normal, Scorer& scorer) const {
+    const bool level = math::abs(normal.z) > math::max(math::abs(normal.x), math::abs(normal.y));
+    const Fate fate = !level ? Fate::kSide : normal.z < 0 ? Fate::kTop : Fate::kBottom;
+    const std::uint32_t quanta = quanta_of(packet.weight, packet), noise = packet.random.bits();
+    scorer.add(row_of(fate), packet.batch, quanta);
+    if (const std::uint32_t cell = space.cell(packet.place); cell != kNoCell)
+      cell_tally.add(first_face + face_number(kSides * cell + space.side(packet.direction, packet.face)),
+                     quanta, 0, noise);
+    const Vec3f pixel = (space.position_mm(packet.place) - image_corner_mm) * pixels_per_mm;
+    const std::uint32_t column = math::floor_index(pixel.x), line = math::floor_index(pixel.y);
+    if (fate == Fate::kTop && column < columns && line < rows)
+      cell_tally.add(first_face + surface.size + line * columns + column, quanta, 0, noise);
+    return Phase::kBirth;
+  }
+
+  KERMA_HD std::uint32_t face_number(std::uint32_t key) const {
+    std::uint32_t low = 0;
+    for (std::uint32_t high = surface.size; high - low > 1;) {
+      const std::uint32_t middle = (low + high) / 2;
+      (surface[middle] <= key ? low : high) = middle;
+    }
+    return low;
+  }
+
+  template <class Scorer>
+  KERMA_HD Phase end(Particle& packet, Fate fate, Scorer& scorer) const {
+    scorer.add(row_of(fate), packet.batch, quanta_of(packet.weight, packet));
+    return Phase::kBirth;
+  }
+
+  // The low bits of one draw round the score, and the high ones its square.
+  template <class Scorer>
+  KERMA_HD void settle(Particle& packet, Scorer& scorer) const {
+    const std::uint32_t noise = packet.random.bits();
+    const std::uint32_t quanta =
+        round_stochastically(packet.score, static_cast<float>(noise & 0xFFFFU) * 0x1p-16F + 0x1p-17F);
+    packet.score = 0;
+    scorer.add(row_of(Fate::kCount) - 1 + packet.region, packet.batch, quanta);
+    if (const std::uint32_t cell = space.cell(packet.place); cell != kNoCell && quanta != 0)
+      cell_tally.add(cell, quanta, 0, noise);
+  }
+};
+
+using AnySpace = std::variant<LayerSpace, VoxelSpace, MeshSpace>;
+
+// What an executor is asked to do.
+struct Job {
+  Tables tables;
+  AnySpace space;
+  TallyShape shape;
+  Schedule schedule;
+};
+
+// `where` is the number of threads, or of the device.
+template <template <class> class ExecutorOf>
+std::unique_ptr<Executor> make_executor(const Job& job, int where) {
+  return std::visit(
+      [&]<class Space>(const Space& space) -> std::unique_ptr<Executor> {
+        return std::make_unique<ExecutorOf<Model<Space>>>(Model<Space>{job.tables, space}, job.shape,
+                                                          job.schedule, where);
+      },
+      job.space);
+}
+
+}  // namespace kerma::optical

@@ -1,0 +1,68 @@
+#include "study/optical/protocol.hpp"
+
+#include "io/text.hpp"
+#include "study/optical/geometry_reader.hpp"
+
+namespace kerma::optical {
+namespace {
+
+Boundary read_boundary(const Node& node, const Media& media) {
+  node.allow({"outside_n", "fresnel", "specular"});
+  const Node outside = node.get("outside_n", media.outside_n.value_or("1"));
+  return {same_letters(outside.text(), "matched") ? 0 : outside.number(1, 5),
+          node.get("fresnel", "true").flag(), node.get("specular", "true").flag()};
+}
+
+Cutoffs read_cutoffs(const Node& node) {
+  node.allow({"roulette_below", "roulette_survival", "time_limit_ns"});
+  Cutoffs cutoffs = {node.get("roulette_below", "1e-4").number(1e-12, 0.5),
+                     node.get("roulette_survival", "0.1").number(0.01, 0.5)};
+  if (cutoffs.roulette_below > cutoffs.survival)
+    node.at("roulette_below").fail("it must not be above roulette_survival");
+  if (const std::optional<Node> time = node.find("time_limit_ns")) cutoffs.time_ns = time->number(1e-6, 100);
+  return cutoffs;
+}
+
+// By default, the columns of voxels; 128 x 128 pixels over a mesh; or 20 mm square around the axis of layers.
+ReflectanceImage read_image(const Node& node, const Geometry& geometry) {
+  node.allow({"centre_mm", "size_mm", "pixels", "ymc3d"});
+  const std::vector<std::size_t> shape = geometry.shape();
+  const bool layered = std::holds_alternative<LayerSpace>(geometry.space());
+  Vec3d centre = geometry.bounds().centre(), size = layered ? Vec3d{20, 20, 0} : geometry.bounds().size();
+  Vec3u pixels =
+      shape.size() == 3 ? Vec3<std::size_t>{shape[2], shape[1], 0}.as<std::uint32_t>() : Vec3u{128, 128, 0};
+  for (int axis = 0; axis < 2; ++axis) {
+    const auto item = [&](const Node& pair) { return pair.items(2)[static_cast<std::size_t>(axis)]; };
+    if (const std::optional<Node> given = node.find("centre_mm"))
+      centre[axis] = item(*given).number(-1e5, 1e5);
+    if (const std::optional<Node> given = node.find("size_mm")) size[axis] = item(*given).number(1e-5, 1e5);
+    if (const std::optional<Node> given = node.find("pixels"))
+      pixels[axis] = static_cast<std::uint32_t>(item(*given).count(1, 4096));
+  }
+  return {Bounds::around(centre, 0.5 * size), pixels.x, pixels.y, node.get("ymc3d", "false").flag()};
+}
+
+}  // namespace
+
+Protocol read_protocol(const Node& file, InputFiles& all_inputs) {
+  InputFiles inputs;
+  file.allow({"study", "media", "geometry", "sources", "boundary", "physics", "reflectance", "run"});
+  Protocol protocol;
+  protocol.run = read_run_keys(file.get("run", "{}"), {}, "1e6");
+  fill_batches(protocol.run, 1, "round", inputs);
+  protocol.media = read_media(file.at("media"), inputs);
+  protocol.boundary = read_boundary(file.get("boundary", "{}"), protocol.media);
+  protocol.cutoffs = read_cutoffs(file.get("physics", "{}"));
+  protocol.geometry = read_geometry(file.at("geometry"), protocol.media, inputs);
+  const Span<std::uint16_t> regions = protocol.geometry->regions();
+  if (std::all_of(regions.data, regions.data + regions.size,
+                  [](std::uint16_t region) { return region == kOutside; }))
+    file.at("geometry").fail("all of it is outside");
+  protocol.sources = read_sources(file.at("sources"), *protocol.geometry, protocol.media, inputs);
+  protocol.image = read_image(file.get("reflectance", "{}"), *protocol.geometry);
+  static_cast<Origin&>(protocol) = Origin::of(file, inputs, true);
+  all_inputs.add(inputs);
+  return protocol;
+}
+
+}  // namespace kerma::optical
