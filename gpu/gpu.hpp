@@ -9,6 +9,9 @@
 namespace kerma::ct {
 struct Job;
 }
+namespace kerma::criticality {
+struct Job;
+}
 namespace kerma::optical {
 struct Job;
 }
@@ -37,5 +40,6 @@ std::string uuid_of(int device);
 std::unique_ptr<Executor> make_executor(const ct::Job& job, int device);
 std::unique_ptr<Executor> make_executor(const projection::Job& job, int device);
 std::unique_ptr<Executor> make_executor(const optical::Job& job, int device);
+std::unique_ptr<Executor> make_executor(const criticality::Job& job, int device);
 
 }  // namespace kerma::gpu

@@ -22,4 +22,8 @@ std::unique_ptr<Executor> make_executor(const optical::Job& /*job*/, int /*devic
   throw RunError(probe().why_none);
 }
 
+std::unique_ptr<Executor> make_executor(const criticality::Job& /*job*/, int /*device*/) {
+  throw RunError(probe().why_none);
+}
+
 }  // namespace kerma::gpu

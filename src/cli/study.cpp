@@ -1,11 +1,13 @@
 #include "cli/study.hpp"
 
 #include "gpu/gpu.hpp"
+#include "report/criticality_page.hpp"
 #include "report/optical_page.hpp"
 #include "report/projection_page.hpp"
 #include "report/report_page.hpp"
 #include "report/scan_picture.hpp"
 #include "report/scan_words.hpp"
+#include "study/criticality/simulate.hpp"
 #include "study/ct/absolute_doses.hpp"
 #include "study/ct/simulate.hpp"
 #include "study/optical/simulate.hpp"
@@ -88,17 +90,28 @@ struct OpticalStudy final : StudyOf<optical::Protocol, optical::Problem> {
   }
 };
 
+struct CriticalityStudy final : StudyOf<criticality::Protocol, criticality::Problem> {
+  using StudyOf::StudyOf;
+
+  Goal goal() const override { return {protocol().run.histories * protocol().generations}; }
+  Result simulate(Run run) override {
+    return criticality::simulate(problem(), run.executor, run.team, run.report, std::move(run.restart));
+  }
+};
+
 }  // namespace
 
 std::unique_ptr<Study> Study::read(const Node& file, InputFiles& inputs, PhantomCache* cache) {
   if (file.entries().empty()) file.fail("the protocol is empty");
-  switch (file.get("study", "ct").choice({"ct", "projection", "optical"})) {
+  switch (file.get("study", "ct").choice({"ct", "projection", "optical", "criticality"})) {
     case 0:
       return std::make_unique<CtStudy>(ct::read_protocol(file, inputs, cache));
     case 1:
       return std::make_unique<ProjectionStudy>(projection::read_protocol(file, inputs, cache));
-    default:
+    case 2:
       return std::make_unique<OpticalStudy>(optical::read_protocol(file, inputs));
+    default:
+      return std::make_unique<CriticalityStudy>(criticality::read_protocol(file, inputs));
   }
 }
 

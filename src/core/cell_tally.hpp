@@ -1,5 +1,5 @@
-// A tally with too many cells to keep by batch. Each cell has a sum and a sum of squares, which every thread
-// of a rank adds to directly.
+// A tally with too many cells to keep by batch. Each cell has a sum and a sum of squares, which threads add
+// to directly.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +14,7 @@ struct CellTallyView {
 
   std::uint32_t cells = 0;
   std::uint64_t* words = nullptr;  // Two for each cell, and then a count of overflows.
+  bool is_shared = true;           // Whether other threads of a CPU add to the same words.
 
   KERMA_HD std::size_t size() const { return cells == 0 ? 0 : 2 * std::size_t{cells} + 1; }
 
@@ -28,12 +29,17 @@ struct CellTallyView {
     if (old_sum > ~std::uint64_t{quanta} || old_squares > ~square) fetch_add(size() - 1, 1);
   }
 
+  // For a model that keeps no sums, but a word of its own for each particle.
+  KERMA_HD void store(std::uint32_t word, std::uint64_t value) const { words[word] = value; }
+
  private:
   KERMA_HD std::uint64_t fetch_add(std::size_t word, std::uint64_t term) const {
 #ifdef __CUDA_ARCH__
     return atomicAdd(reinterpret_cast<unsigned long long*>(words + word), term);
 #else
-    return __atomic_fetch_add(words + word, term, __ATOMIC_RELAXED);
+    if (is_shared) return __atomic_fetch_add(words + word, term, __ATOMIC_RELAXED);
+    words[word] += term;
+    return words[word] - term;
 #endif
   }
 };

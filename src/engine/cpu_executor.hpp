@@ -22,9 +22,7 @@ class CpuExecutor final : public Executor {
         shape_(shape),
         schedule_(schedule),
         threads_(threads),
-        cells_(model.cell_tally.size()) {
-    model_.cell_tally.words = cells_.data();
-  }
+        cells_(copies_of_cells(), std::vector<std::uint64_t>(model.cell_tally.size())) {}
 
   std::string description() const override { return describe_cpu(threads_); }
 
@@ -37,24 +35,44 @@ class CpuExecutor final : public Executor {
     return tallies;
   }
 
-  std::vector<std::uint64_t> cells() const override { return cells_; }
+  std::vector<std::uint64_t> cells() const override {
+    std::vector<std::uint64_t> sums = cells_.front();
+    for (std::size_t copy = 1; copy < cells_.size(); ++copy) {
+      for (std::size_t i = 0; i < sums.size(); ++i)
+        sums.back() += __builtin_add_overflow(sums[i], cells_[copy][i], &sums[i]) ? 1U : 0U;
+    }
+    return sums;
+  }
 
   void begin(const Stage& stage) override {
-    std::ranges::fill(cells_, 0);
+    for (std::vector<std::uint64_t>& words : cells_) std::ranges::fill(words, 0);
     if constexpr (requires { model_.stage; }) model_.stage = stage;
   }
 
  private:
+  // Threads that add to the same cells wait for each other's caches, so each has its own while they are
+  // small.
+  std::size_t copies_of_cells() const {
+    constexpr std::size_t kMostWords = std::size_t{1} << 26;
+    const auto threads = static_cast<std::size_t>(threads_);
+    return !requires { Model::kOnlyStoresCells; }
+    &&threads* model_.cell_tally.size() <= kMostWords ? threads : 1;
+  }
+
   RoundTally run_one(const WorkList& work) {
     const WorkView view = work.view();
     std::vector<RoundTally> tallies(static_cast<std::size_t>(threads_), RoundTally(shape_.size()));
 #pragma omp parallel num_threads(threads_)
     {
-      RoundTally& tally = tallies[static_cast<std::size_t>(omp_get_thread_num())];
+      const auto thread = static_cast<std::size_t>(omp_get_thread_num());
+      RoundTally& tally = tallies[thread];
+      Model model = model_;
+      model.cell_tally.words = cells_[thread % cells_.size()].data();
+      model.cell_tally.is_shared = cells_.size() < tallies.size();
       if (schedule_ != Schedule::kHistory) {
-        take_chunks(EventSchedule(model_, shape_, tally), view);
+        take_chunks(EventSchedule(model, shape_, tally), view);
       } else {
-        take_chunks(HistorySchedule(model_, shape_, tally), view);
+        take_chunks(HistorySchedule(model, shape_, tally), view);
       }
     }
     RoundTally& sum = tallies[0];
@@ -75,7 +93,7 @@ class CpuExecutor final : public Executor {
   TallyShape shape_;
   Schedule schedule_;
   int threads_;
-  std::vector<std::uint64_t> cells_;
+  std::vector<std::vector<std::uint64_t>> cells_;
 };
 
 }  // namespace kerma

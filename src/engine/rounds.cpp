@@ -34,7 +34,7 @@ Rounds::Rounds(Executor& executor, Team& team, HistoryLayout layout, TallyShape 
       saved_seconds_(restart_.earlier.seconds) {
   team.on_leader([&] {
     Tally& earlier = restart_.earlier.tally;
-    if (done_ == 0 && earlier.shape().bins == 0) return;
+    if (done_ == 0) return;
     if (earlier.shape().bins != tally_.shape().bins || earlier.shape().batches != shape.batches)
       throw InputError("the checkpoint's tally does not fit this run");
     tally_ = std::move(earlier);
@@ -74,6 +74,7 @@ Transported Rounds::run_until(std::uint64_t histories, const Report& report) {
 void Rounds::next(const Stage& stage) {
   team_.together([&] { executor_.begin(stage); });
   restart_.earlier.cells.clear();
+  unsaved_ = false;
   done_ = 0;
 }
 

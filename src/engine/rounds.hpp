@@ -39,6 +39,9 @@ class Rounds {
   // If any member is asked to stop, it saves and throws Stopped.
   Transported run_until(std::uint64_t histories, const Report& report);
 
+  // run_until does this between its rounds. It throws Stopped if any member is asked to stop.
+  void save_if_due();
+
   // Numbers the histories from the first again, with an empty cell tally. The other tally goes on.
   void next(const Stage& stage);
 
@@ -48,7 +51,6 @@ class Rounds {
  private:
   void run(const std::vector<HistoryRange>& ranges);
   void compare_speeds(double mine);
-  void save_if_due();
   Transported total();
   double elapsed() const;
 

@@ -50,7 +50,7 @@ std::vector<Headline> headlines(const Result& result) {
       {"transmitted", "Transmitted"},
       {"absorbed", "Absorbed"},
       {"escaped", "Escaped, in all"},
-      {"k_effective", "k-effective"},
+
       {"leakage", "Leakage"},
       {"detector_primary", "Primary at the detector"},
       {"detector_scatter", "Scatter at the detector"},
@@ -63,6 +63,9 @@ std::vector<Headline> headlines(const Result& result) {
       {"effective_dose_per_dlp", "Effective dose / DLP" + in_phantom},
       {result.find("effective_dose") == nullptr ? "effective_dose_per_photon" : "", effective}};
   std::vector<Headline> lines;
+  if (const Quantity* k = result.find("k_effective"))
+    lines.push_back(
+        {"k-effective", fmt::format("{:.6f} ± {:.6f}", k->value, k->value * k->rel_std_error.value_or(0))});
   for (const auto& [key, name] : shown) {
     const Quantity* quantity = result.find(key);
     if (quantity == nullptr) continue;

@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "io/text.hpp"
-#include "optical/light.hpp"
+#include "support/light.hpp"
 #include "support/refusal.hpp"
 #include "support/scratch.hpp"
 

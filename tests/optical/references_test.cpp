@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "compare/differences.hpp"
-#include "optical/light.hpp"
+#include "support/light.hpp"
 #include "support/scratch.hpp"
 #include "support/shared_data.hpp"
 

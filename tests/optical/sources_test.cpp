@@ -1,5 +1,5 @@
-#include "optical/light.hpp"
 #include "support/chi_square.hpp"
+#include "support/light.hpp"
 #include "support/scratch.hpp"
 
 namespace kerma::test {

@@ -5,6 +5,7 @@
 #include <dcmtk/dcmdata/dcdict.h>
 #include <dcmtk/dcmdata/dcfilefo.h>
 #include <dcmtk/dcmdata/dcrledrg.h>
+#include <dcmtk/dcmdata/dcuid.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
 #include <dcmtk/dcmjpls/djdecode.h>
 #include <dcmtk/oflog/appender.h>
@@ -123,7 +124,13 @@ class SliceFile {
   }
 
   bool is_lossy() {
-    return text(DCM_LossyImageCompression) == "01" || DcmXfer(data().getOriginalXfer()).isLossy();
+    const DcmXfer syntax(data().getOriginalXfer());
+#if OFFIS_DCMTK_VERSION_NUMBER >= 369
+    const bool compressed = syntax.isPixelDataLossyCompressed();
+#else
+    const bool compressed = syntax.isLossy();
+#endif
+    return compressed || text(DCM_LossyImageCompression) == "01";
   }
 
   [[noreturn]] void fail(const std::string& message) const {

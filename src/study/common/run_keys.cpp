@@ -6,15 +6,20 @@
 
 namespace kerma {
 
-RunKeys read_run_keys(const Node& run, Node::Names own_keys, const std::string& default_histories) {
+RunKeys read_run_keys(const Node& run, Node::Names own_keys, const std::string& default_histories,
+                      std::uint32_t fixed_batches) {
   constexpr std::uint64_t kAny = std::numeric_limits<std::uint64_t>::max();
-  own_keys.insert(own_keys.begin(), {"histories", "seed", "case", "batches", "schedule"});
+  own_keys.insert(own_keys.begin(), {"histories", "seed", "case", "schedule"});
+  if (fixed_batches == 0) own_keys.emplace_back("batches");
   run.allow(own_keys);
   RunKeys keys;
   keys.histories = run.get("histories", default_histories).count(1, kMaxHistories);
   keys.stream.seed = run.get("seed", "1").count(0, kAny);
   if (const std::optional<Node> number = run.find("case")) keys.stream.case_id = number->count(0, kAny);
-  keys.batches = static_cast<std::uint32_t>(run.get("batches", "64").count(2, HistoryLayout::kMaxBatches));
+  keys.batches =
+      fixed_batches > 0
+          ? fixed_batches
+          : static_cast<std::uint32_t>(run.get("batches", "64").count(2, HistoryLayout::kMaxBatches));
   keys.schedule = static_cast<Schedule>(run.get("schedule", "auto").choice({"event", "history", "auto"}));
   return keys;
 }

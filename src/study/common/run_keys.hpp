@@ -19,7 +19,8 @@ struct RunKeys {
 };
 
 // `run` may have these and the study's own keys, which the study reads.
-RunKeys read_run_keys(const Node& run, Node::Names own_keys, const std::string& default_histories);
+RunKeys read_run_keys(const Node& run, Node::Names own_keys, const std::string& default_histories,
+                      std::uint32_t fixed_batches = 0);
 
 // Raises the histories, with a warning, until each batch has one in every part of the run.
 void fill_batches(RunKeys& run, std::uint32_t parts, const char* part_name, InputFiles& inputs);

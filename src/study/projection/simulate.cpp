@@ -87,7 +87,7 @@ Result simulate(const Problem& problem, Executor& executor, Team& team,
   const std::uint64_t each = protocol.histories_per_view(), views = protocol.views.size();
   std::shared_ptr<ImageStack> stack;
   std::optional<RayTracer> tracer;
-  std::uint64_t view = std::min(restart.earlier.histories / each, views - 1);
+  std::uint64_t view = (std::max<std::uint64_t>(restart.earlier.histories, 1) - 1) / each;
   team.on_leader([&] {
     stack = stack_for(protocol, spool);
     if (protocol.traced_rays > 0) tracer.emplace(problem);
@@ -115,6 +115,7 @@ Result simulate(const Problem& problem, Executor& executor, Team& team,
       report({view * each + done, views * each, seconds});
     });
     transported.cells = rounds.cells();
+    if (view + 1 < views) rounds.save_if_due();
     team.on_leader([&] {
       store_view(transported.cells, view, static_cast<double>(each), *stack);
       if (tracer) stack->write(kRayTraced, view, tracer->image(protocol.views[view]));

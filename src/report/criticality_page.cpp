@@ -1,0 +1,52 @@
+#include "report/criticality_page.hpp"
+
+#include <fmt/format.h>
+
+#include "report/charts.hpp"
+#include "report/page.hpp"
+
+namespace kerma {
+
+std::vector<Headline> protocol_words(const criticality::Protocol& protocol) {
+  const auto end = [](bool reflects) { return reflects ? "reflecting" : "vacuum"; };
+  std::vector<Headline> lines = {
+      {"Ends", fmt::format("{} on the left, {} on the right", end(protocol.reflects_left),
+                           end(protocol.reflects_right))},
+      {"Generations", fmt::format("{} of {:g} histories; the first {} are inactive", protocol.generations,
+                                  static_cast<double>(protocol.run.histories), protocol.inactive)}};
+  for (const criticality::Slab& slab : protocol.slabs) {
+    lines.push_back(
+        {"Slab",
+         fmt::format("{:g} to {:g} cm: {}{}", slab.left_cm, slab.left_cm + slab.thickness_cm, slab.material,
+                     slab.is_fissile() ? fmt::format(", with k-infinity {:.5g}",
+                                                     slab.nu * slab.fission_per_cm /
+                                                         (slab.fission_per_cm + slab.capture_per_cm))
+                                       : "")});
+  }
+  return lines;
+}
+
+std::string report_page(const std::string& title, const criticality::Protocol& protocol,
+                        const Result& result) {
+  const auto by_generation = [&](const std::string& name, const char* axis) {
+    std::vector<Curve> curves = {{"inactive", {}}, {"active", {}}};
+    std::uint32_t number = 0;
+    for (const double value : result.dataset<double>("generations/" + name)) {
+      ++number;
+      curves[number > protocol.inactive ? 1 : 0].points.push_back({static_cast<double>(number), value});
+    }
+    return line_chart(axis, "Generation", axis, curves, false);
+  };
+  const std::vector<double>&edges = result.dataset<double>("flux/edges_cm"),
+        &flux = result.dataset<double>("flux/flux_per_source_neutron");
+  Curve shape;
+  for (std::size_t bin = 0; bin < flux.size(); ++bin)
+    shape.points.push_back({(edges[bin] + edges[bin + 1]) / 2, flux[bin]});
+  return page_of("Criticality", title, result,
+                 "<h2>Generations</h2>\n" + by_generation("k_collision", "k") +
+                     by_generation("entropy_bits", "Entropy of the source (bits)") + "<h2>Flux</h2>\n" +
+                     line_chart("Flux", "x (cm)", "Flux for each source neutron", {shape}) +
+                     "<h2>The set-up</h2>\n" + facts(protocol_words(protocol)));
+}
+
+}  // namespace kerma
