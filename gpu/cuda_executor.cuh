@@ -69,17 +69,15 @@ class CudaExecutor final : public Executor {
     return words;
   }
 
-  void begin([[maybe_unused]] const Stage& stage) override {
+  void begin(const Stage& stage) override {
     clear_cells();
-    if constexpr (requires { model_.stage; }) {
-      if (stage.values.size > model_.stage.values.size)
-        stage_values_ = memory_.allocate<float>(stage.values.size);
-      model_.stage = stage;
-      model_.stage.values.data = stage_values_;
-      check(cudaMemcpy(stage_values_, stage.values.data, stage.values.size * sizeof(float),
-                       cudaMemcpyHostToDevice),
-            "take a table");
-    }
+    if (stage.values.size > stage_.values.size) stage_values_ = memory_.allocate<float>(stage.values.size);
+    check(cudaMemcpy(stage_values_, stage.values.data, stage.values.size * sizeof(float),
+                     cudaMemcpyHostToDevice),
+          "take a table");
+    stage_ = stage;
+    stage_.values.data = stage_values_;
+    if constexpr (requires { model_.begin(stage); }) model_.begin(stage_);
   }
 
  private:
@@ -134,6 +132,7 @@ class CudaExecutor final : public Executor {
   KernelChoice<Model> choice_;
   unsigned blocks_ = 0;
   float* stage_values_ = nullptr;
+  Stage stage_;
   typename Model::Parked* copies_ = nullptr;
   std::uint32_t copies_per_warp_ = 0;
   std::string description_;

@@ -46,7 +46,7 @@ class CpuExecutor final : public Executor {
 
   void begin(const Stage& stage) override {
     for (std::vector<std::uint64_t>& words : cells_) std::ranges::fill(words, 0);
-    if constexpr (requires { model_.stage; }) model_.stage = stage;
+    if constexpr (requires { model_.begin(stage); }) model_.begin(stage);
   }
 
  private:

@@ -11,7 +11,7 @@
 //   most_copies()                      the most particles that one history can have
 //   for_each_span(visit)               visits every table that it reads
 //   cell_tally                         a CellTallyView, perhaps of no cells, which the executor gives words
-//   stage                              a Stage, if its runs differ; the executor sets it
+//   begin(stage)                       if its runs differ: readies it for one, on the host
 //
 // A scorer has add(bin, batch, quanta), and spawn(particle, phase) for a copy that is at an event.
 #pragma once

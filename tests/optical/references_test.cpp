@@ -231,23 +231,23 @@ TEST_P(Light, BetweenMirrorsIsThatOfALayer) {
 TEST(LightOnTheGpu, DiffersFromTheCpuAsTwoSeedsDo) {
   SKIP_WITHOUT_GPU();
   const Scratch folder;
-  const std::string mesh = folder.write("slabs.mesh", slabs_mesh(std::vector(100, 0.1), 10)).string();
+  const std::string mesh = folder.write("slabs.mesh", slabs_mesh(std::vector(20, 0.2), 1)).string();
   for (const Settings& geometry :
        {Settings{"geometry.voxels.shape=[60, 60, 30]"},
         Settings{"geometry={mesh: '" + mesh + "'}", "media.1.labels='*'", "sources={field: {}}"}}) {
     const auto fluence = [&](int seed, Backend backend) {
       Settings settings = geometry;
-      settings.push_back(fmt::format("run={{histories: 1e6, seed: {}}}", seed));
+      settings.push_back(fmt::format("run={{histories: 3e5, seed: {}}}", seed));
       return compare::NoisyArray{shine(settings, backend).dataset<float>("cells/fluence_per_mm2"), {}};
     };
     double across = 0, within = 0;
-    for (int seed = 0; seed < 24; seed += 3) {
+    for (int seed = 0; seed < 60; seed += 3) {
       const compare::NoisyArray first = fluence(seed, Backend::kCpu);
-      across += compare::differences_of(fluence(seed + 1, Backend::kGpu), first, 1).normalised_l1 / 8;
-      within += compare::differences_of(fluence(seed + 2, Backend::kCpu), first, 1).normalised_l1 / 8;
+      across += compare::differences_of(fluence(seed + 1, Backend::kGpu), first, 1).normalised_l1 / 20;
+      within += compare::differences_of(fluence(seed + 2, Backend::kCpu), first, 1).normalised_l1 / 20;
     }
     fmt::print("L1 norm {:.5f} from the GPU, {:.5f} between seeds\n", across, within);
-    EXPECT_LT(across, 1.15 * within);  // The scatter of these means.
+    EXPECT_LT(across, 1.1 * within);  // The scatter of these means.
   }
 }
 

@@ -70,8 +70,10 @@ void expect_noise_alone(const compare::NoisyArray& a, const compare::NoisyArray&
 class Projection : public OnEachBackend {
  protected:
   static void expect_traced_primary(const std::vector<std::string>& settings, std::size_t least_pixels) {
-    const Result result = project(
-        plus(settings, {"tally={ray_traced: true, rays_per_side: 12}", histories(2e6, 2e7)}), GetParam());
+    const Result result =
+        project(plus(settings, {"tally={ray_traced: true, rays_per_side: 12}", histories(2e6, 2e7),
+                                GetParam() == Backend::kGpu ? "tally.rays_per_side=60" : "run.seed=1"}),
+                GetParam());
     for (std::size_t view = 0; view < result.images->layout().views; ++view)
       expect_noise_alone(image_of(result, "primary", view), image_of(result, kRayTraced, view), least_pixels);
   }

@@ -124,7 +124,8 @@ TEST_P(Criticality, SplittingAndTheScheduleLeaveKAlone) {
   const std::vector<std::string> split = {"slabs.1.importance=2", "slabs.2.importance=7"};
   std::vector<Result> results;
   for (const std::string schedule : {"history", "event"}) {
-    results.push_back(run_slabs({split[0], split[1], "run.schedule=" + schedule}));
+    results.push_back(
+        iterate({split[0], split[1], "run.schedule=" + schedule, histories(3e4, 2e5)}, GetParam()));
     expect_k(results.back(), 1);
   }
   if (GetParam() == Backend::kCpu) {

@@ -95,6 +95,7 @@ struct Model {
     if constexpr (kPhase == Phase::kEnd) return end(neutron, scorer);
   }
 
+  void begin(const Stage& next) { stage = next; }
   std::uint32_t most_copies() const { return slots_per_history; }
   KERMA_HD static constexpr bool is_sequel(Phase /*phase*/) { return false; }
   static constexpr bool is_arithmetic(Phase phase) { return phase == Phase::kFlight; }

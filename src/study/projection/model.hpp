@@ -79,20 +79,25 @@ struct Model : PhotonScheduling<Estimator::kExpected> {
   WorldView world;
   SourceView source;  // A fan's tube is at the origin and shines along +y.
   bool has_fan = false;
-  Span<Pose> poses;
+  const Pose* poses = nullptr;  // By view, on the host.
   std::uint32_t columns = 0, rows = 0;
   StreamKey stream;
   CellTallyView cell_tally;  // By kind, row and column.
-  Stage stage;
+  Pose pose = {};
+  std::uint64_t first_number = 0;
+
+  void begin(const Stage& stage) {
+    pose = poses[stage.number];
+    first_number = std::uint64_t{stage.number} << kViewShift;
+  }
 
   KERMA_HD std::uint32_t bin_of(Kind kind) const { return world.bin_of(Ledger::kCount) + row(kind); }
 
   template <class Scorer>
   KERMA_HD Phase start(Particle& photon, History history, Scorer& scorer) const {
-    photon.random = Random(stream, history.number + (std::uint64_t{stage.number} << kViewShift));
+    photon.random = Random(stream, first_number + history.number);
     photon.batch = history.batch;
-    const Pose pose = poses[stage.number];
-    const Emission emission = has_fan ? from_fan(pose, photon.random) : from_point(pose, photon.random);
+    const Emission emission = has_fan ? from_fan(photon.random) : from_point(photon.random);
     const Vec3f origin = world.grid.from_mm(pose.source_mm);
     photon.marks = pose.depth(origin) < 0 ? Particle::kInFront : 0;
     DoseScorer<Scorer> doses = {scorer};
@@ -136,14 +141,13 @@ struct Model : PhotonScheduling<Estimator::kExpected> {
   void for_each_span(Visit&& visit) {
     world.for_each_span(visit);
     source.for_each_span(visit);
-    visit(poses);
   }
 
  private:
   template <class Scorer>
   using Transport = PhotonTransport<Estimator::kExpected, true, DoseScorer<Scorer>>;
 
-  KERMA_HD Emission from_fan(const Pose& pose, Random& random) const {
+  KERMA_HD Emission from_fan(Random& random) const {
     Emission emission = source.fan.emit(0, source.spectra, random);
     const Vec3f along = emission.direction;
     emission.direction = along.x * pose.x + along.y * pose.y + along.z * pose.z;
@@ -151,7 +155,7 @@ struct Model : PhotonScheduling<Estimator::kExpected> {
   }
 
   // A point of the field is kept in proportion to the solid angle of its surroundings, which goes as 1 / r^3.
-  KERMA_HD Emission from_point(const Pose& pose, Random& random) const {
+  KERMA_HD Emission from_point(Random& random) const {
     for (;;) {
       const float across = random.uniform();
       const float down = random.uniform();
@@ -163,9 +167,7 @@ struct Model : PhotonScheduling<Estimator::kExpected> {
     }
   }
 
-  KERMA_HD bool is_beyond(const Particle& photon) const {
-    return poses[stage.number].depth(photon.position) >= 0;
-  }
+  KERMA_HD bool is_beyond(const Particle& photon) const { return pose.depth(photon.position) >= 0; }
 
   // A photon that is lost has gone too far for its position to be exact, so its line is taken from `before`.
   template <class Scorer>
@@ -187,7 +189,6 @@ struct Model : PhotonScheduling<Estimator::kExpected> {
   // Scores the photon where its line, which passes through `point`, meets the detector.
   template <class Scorer>
   KERMA_HD void detect(Particle& photon, Vec3f point, Scorer& scorer) const {
-    const Pose pose = poses[stage.number];
     const Vec3f pace = photon.direction * world.grid.voxels_per_mm;
     const float approach = dot(pose.depth.gradient, pace);
     if ((photon.marks & Particle::kInFront) == 0 || approach <= 0) return;

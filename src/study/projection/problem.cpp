@@ -55,12 +55,11 @@ Job Problem::job() const {
                        world_.view(),
                        source_.view(),
                        protocol_.scan.has_value(),
-                       Span(poses_),
+                       poses_.data(),
                        protocol_.columns,
                        protocol_.rows,
                        protocol_.run.stream,
-                       {cells},
-                       {}};
+                       {cells}};
   return {model, {model.bin_of(Kind::kCount), protocol_.run.batches}, protocol_.run.schedule};
 }
 

@@ -1,5 +1,7 @@
 #include "study/projection/ray_tracer.hpp"
 
+#include <numbers>
+
 namespace kerma::projection {
 
 RayTracer::RayTracer(const Problem& problem) : protocol_(problem.protocol()), rays_(protocol_) {
@@ -31,18 +33,17 @@ std::vector<float> RayTracer::image(const View& view) const {
     const std::uint32_t line = pixel / columns;
     std::vector<double> paths, depths;
     double energy_eV = 0;
-    // No two rays share a row or a column, so an edge along either axis is resolved to 1 / side^2 of a pixel.
-    for (std::uint32_t i = 0; i < side; ++i) {
-      for (std::uint32_t j = 0; j < side; ++j) {
-        const Vec3d point = view.detector.point((pixel % columns + (i + (j + 0.5) / side) / side) / columns,
-                                                (line + (j + (side - i - 0.5) / side) / side) / rows);
-        const Vec3d ray = point - view.source_mm;
-        if (dot(ray, view.onward) <= 0) continue;
-        rays_.find(view.source_mm, point, paths);
-        if (leaves_source(view, normalised(ray), paths))
-          energy_eV +=
-              passed_eV(paths, depths) * patch_mm2 * dot(ray, view.onward) / (dot(ray, ray) * norm(ray));
-      }
+    // The rays follow the golden ratio, so that no edge runs along a row of them.
+    for (std::uint32_t i = 0; i < side * side; ++i) {
+      const Vec3d point = view.detector.point(
+          (pixel % columns + (i + 0.5) / (side * side)) / columns,
+          (line + 0.5 + std::remainder((i - (side * side - 1) / 2.0) * std::numbers::phi, 1)) / rows);
+      const Vec3d ray = point - view.source_mm;
+      if (dot(ray, view.onward) <= 0) continue;
+      rays_.find(view.source_mm, point, paths);
+      if (leaves_source(view, normalised(ray), paths))
+        energy_eV +=
+            passed_eV(paths, depths) * patch_mm2 * dot(ray, view.onward) / (dot(ray, ray) * norm(ray));
     }
     pixels[pixel] = static_cast<float>(energy_eV);
   }
