@@ -66,7 +66,10 @@ class CudaExecutor final : public Executor {
     check(cudaMemcpy(words.data(), model_.cell_tally.words, words.size() * sizeof(std::uint64_t),
                      cudaMemcpyDeviceToHost),
           "return the map");
-    return words;
+    if (kOnlyStoresCells<Model>) return words;
+    std::vector<std::uint64_t> sums(words.size());
+    CellTallyView::unpack(words, sums);
+    return sums;
   }
 
   void begin(const Stage& stage) override {

@@ -24,7 +24,8 @@ struct KernelChoice {
              kReservedBytes;
     };
     constexpr std::size_t kPools = EventBlock::kThreads / kWarpLanes * kPoolBytes;
-    const std::uint32_t groups = groups_to_fit(shape, of_block(132) - std::min(kPools, of_block(132)));
+    const std::uint32_t groups =
+        groups_to_fit(shape, std::max(of_block(132), kPools + kLeastTallyBytes) - kPools);
     shape.batches /= groups;
     KernelChoice choice = by_event(device, shape);
     if (schedule == Schedule::kHistory ||
@@ -36,6 +37,7 @@ struct KernelChoice {
 
  private:
   static constexpr std::size_t kReservedBytes = 1280;  // Of each block's shared memory.
+  static constexpr std::size_t kLeastTallyBytes = 4096;
   static constexpr std::size_t kPoolBytes = EventBlock::kParticlesPerWarp * sizeof(typename Model::Parked);
   static constexpr std::uint32_t kFewestBatches = 8;  // With fewer, a warp's lanes would queue for one sum.
 

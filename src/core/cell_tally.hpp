@@ -13,8 +13,11 @@ struct CellTallyView {
   static constexpr int kSquareShift = 14;  // Squares are counted in units of 2^14.
 
   std::uint32_t cells = 0;
-  std::uint64_t* words = nullptr;  // Two for each cell, and then a count of overflows.
-  bool is_shared = true;           // Whether other threads of a CPU add to the same words.
+  // A GPU's atomic additions are the limit, so a score makes only one: each cell has a word with the low
+  // halves of its squares and its sum. A word for each cell's rare carries follows, and then a count of
+  // overflows.
+  std::uint64_t* words = nullptr;
+  bool is_shared = true;  // Whether other threads of a CPU add to the same words.
 
   KERMA_HD std::size_t size() const { return cells == 0 ? 0 : 2 * std::size_t{cells} + 1; }
 
@@ -24,9 +27,29 @@ struct CellTallyView {
                     std::uint32_t noise) const {
     const std::uint64_t square =
         (quanta * (2 * std::uint64_t{earlier} + quanta) + (noise >> (32 - kSquareShift))) >> kSquareShift;
-    const std::uint64_t old_sum = fetch_add(2 * std::size_t{cell}, quanta);
-    const std::uint64_t old_squares = fetch_add(2 * std::size_t{cell} + 1, square);
-    if (old_sum > ~std::uint64_t{quanta} || old_squares > ~square) fetch_add(size() - 1, 1);
+    const std::uint64_t term = square << 32 | quanta;
+    const std::uint64_t old = fetch_add(cell, term);
+    const std::uint64_t carries = ((square >> 32) + (old > ~term ? 1 : 0)) << 32 |
+                                  (static_cast<std::uint32_t>(old) > ~quanta ? 1U : 0U);
+    if (carries == 0) return;
+    const std::uint64_t old_carries = fetch_add(std::size_t{cells} + cell, carries);
+    if (old_carries > ~carries ||
+        static_cast<std::uint32_t>(old_carries) > ~static_cast<std::uint32_t>(carries))
+      fetch_add(size() - 1, 1);
+  }
+
+  // Adds to `sums`, which has a sum and a sum of squares for each cell, and then the count of overflows.
+  static void unpack(const std::vector<std::uint64_t>& packed, std::vector<std::uint64_t>& sums) {
+    const std::size_t count = packed.size() / 2;
+    std::uint64_t overflows = 0;
+    for (std::size_t cell = 0; cell < count; ++cell) {
+      const std::uint64_t low = packed[cell], high = packed[count + cell];
+      const std::uint64_t sum = high << 32 | (low & 0xFFFFFFFFU),
+                          squares = ((high >> 32) << 32 | low >> 32) - (high & 0xFFFFFFFFU);
+      overflows += __builtin_add_overflow(sums[2 * cell], sum, &sums[2 * cell]) ? 1U : 0U;
+      overflows += __builtin_add_overflow(sums[2 * cell + 1], squares, &sums[2 * cell + 1]) ? 1U : 0U;
+    }
+    if (count > 0) sums.back() += packed.back() + overflows;
   }
 
   // For a model that keeps no sums, but a word of its own for each particle.

@@ -36,11 +36,9 @@ class CpuExecutor final : public Executor {
   }
 
   std::vector<std::uint64_t> cells() const override {
-    std::vector<std::uint64_t> sums = cells_.front();
-    for (std::size_t copy = 1; copy < cells_.size(); ++copy) {
-      for (std::size_t i = 0; i < sums.size(); ++i)
-        sums.back() += __builtin_add_overflow(sums[i], cells_[copy][i], &sums[i]) ? 1U : 0U;
-    }
+    if (kOnlyStoresCells<Model>) return cells_.front();
+    std::vector<std::uint64_t> sums(cells_.front().size());
+    for (const std::vector<std::uint64_t>& words : cells_) CellTallyView::unpack(words, sums);
     return sums;
   }
 
@@ -55,8 +53,7 @@ class CpuExecutor final : public Executor {
   std::size_t copies_of_cells() const {
     constexpr std::size_t kMostWords = std::size_t{1} << 26;
     const auto threads = static_cast<std::size_t>(threads_);
-    return !requires { Model::kOnlyStoresCells; }
-    &&threads* model_.cell_tally.size() <= kMostWords ? threads : 1;
+    return !kOnlyStoresCells<Model> && threads * model_.cell_tally.size() <= kMostWords ? threads : 1;
   }
 
   RoundTally run_one(const WorkList& work) {

@@ -21,6 +21,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "core/cell_tally.hpp"
 #include "core/tally.hpp"
 #include "engine/work_list.hpp"
 
@@ -31,6 +32,10 @@ enum class Schedule {
   kHistory,  // A thread follows one particle to its end.
   kAuto,     // By event, unless the executor expects that to be slower.
 };
+
+// Whether a model uses its cell tally as plain words, and not for sums.
+template <class Model>
+inline constexpr bool kOnlyStoresCells = false;
 
 // One of several runs of a model, such as a view or a generation.
 struct Stage {
@@ -48,7 +53,7 @@ class Executor {
   virtual std::uint64_t short_round() const = 0;
   // A tally for each list.
   virtual std::vector<RoundTally> run(const std::vector<WorkList>& lists) = 0;
-  // The words of the model's cell tally so far.
+  // The model's cell tally so far, unpacked.
   virtual std::vector<std::uint64_t> cells() const = 0;
   // Empties the cell tally. The stage's values must last until the next.
   virtual void begin(const Stage& stage) = 0;

@@ -51,20 +51,25 @@ std::size_t unpack(const fs::path& path, std::size_t bytes,
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
   if (!file) refuse(path, fmt::format("cannot open: {}", std::strerror(errno)));
   gzbuffer(file.get(), kChunkBytes / 8);
+  // From zlib 1.3.2, each call forgets that the one before met the file's end too soon.
+  const auto check = [&] {
+    int status = Z_OK;
+    gzerror(file.get(), &status);
+    if (status == Z_BUF_ERROR) refuse(path, "the gzip file is truncated");
+    if (status != Z_OK) refuse(path, status == Z_ERRNO ? std::strerror(errno) : "the gzip file is damaged");
+  };
   std::string piece(kChunkBytes, '\0');
   std::size_t count = 0;
   for (bool whole = true; whole && count < bytes;) {
     const std::size_t wanted = std::min(piece.size(), bytes - count);
     const std::size_t found = gzfread(piece.data(), 1, wanted, file.get());
+    check();
     whole = found == wanted;
     if (whole) consume({piece.data(), found});
     count += found;
   }
   if (count == bytes && gzgetc(file.get()) != -1) ++count;
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_BUF_ERROR) refuse(path, "the gzip file is truncated");
-  if (status != Z_OK) refuse(path, status == Z_ERRNO ? std::strerror(errno) : "the gzip file is damaged");
+  check();
   return count;
 }
 

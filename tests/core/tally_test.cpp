@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "core/cell_tally.hpp"
 #include "core/error.hpp"
 #include "core/random.hpp"
 
@@ -39,6 +40,24 @@ TEST(Tally, OverflowIsAnError) {
   for (std::uint64_t& digit : digits) digit *= 2;
   EXPECT_THROW(Tally::from_digits({1, 1}, digits), RunError);
   EXPECT_THROW(full.add({1}), RunError);
+}
+
+TEST(CellTally, CarriesEachHalfAndCountsOverflows) {
+  std::vector<std::uint64_t> words(5), sums(5);
+  const CellTallyView tally = {2, words.data()};
+  Random random({1, 0}, 0);
+  std::uint64_t sum = 0, squares = 0;
+  for (int i = 0; i < 100000; ++i) {
+    const std::uint64_t quanta = random.bits() >> (2 + i % 20);
+    tally.add(1, static_cast<std::uint32_t>(quanta), 0, 0);
+    sum += quanta;
+    squares += quanta * quanta >> CellTallyView::kSquareShift;
+  }
+  CellTallyView::unpack(words, sums);
+  EXPECT_EQ(sums, (std::vector<std::uint64_t>{0, 0, sum, squares, 0}));
+  for (int i = 0; i < 300000; ++i) tally.add(0, 1U << 30, 0, 0);
+  CellTallyView::unpack(words, sums);
+  EXPECT_EQ(sums.back(), 1);
 }
 
 }  // namespace

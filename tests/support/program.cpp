@@ -24,7 +24,7 @@ std::string program() {
 std::string mpirun(int ranks) {
   return fmt::format(
       "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader --mca pml ob1 "
-      "--mca oob_tcp_if_include lo --mca odls_base_sigkill_timeout 0 -n {}",
+      "--mca oob_tcp_if_include lo --mca prte_if_include lo --mca odls_base_sigkill_timeout 0 -n {}",
       ranks);
 }
 

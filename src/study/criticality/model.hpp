@@ -58,7 +58,6 @@ struct Model {
   using Particle = Neutron;
   using Phase = NeutronPhase;
   using Parked = ParkedWhole<Neutron, NeutronPhase>;
-  static constexpr bool kOnlyStoresCells = true;
   static constexpr std::uint32_t kBatches = 8;  // They only keep a GPU's lanes from adding to one sum.
   static constexpr std::uint32_t kMostBranches = 8;
   // The window of weight times importance.
@@ -199,3 +198,6 @@ struct Job {
 };
 
 }  // namespace kerma::criticality
+
+template <>
+inline constexpr bool kerma::kOnlyStoresCells<kerma::criticality::Model> = true;

@@ -57,9 +57,10 @@ struct Packet {
   Vec3f direction;
   Random random;
   float weight;
-  float depth;     // Of scattering, that is left of its flight.
-  float reach_mm;  // The optical path that is left before the clock stops it.
-  float score;     // In quanta, since it came into its cell.
+  float depth;              // Of scattering, that is left of its flight.
+  float reach_mm;           // The optical path that is left before the clock stops it.
+  float score;              // In quanta, since it came into its cell.
+  std::uint32_t in_region;  // The quanta that its region has yet to be given.
   std::uint32_t region, batch, steps;
   std::uint32_t face;  // That it waits at.
 };
@@ -98,7 +99,8 @@ struct Model : Tables {
     const Ray ray = sources.emit(random);
     const Entry entry = space.enter(ray);
     const float depth = random.optical_depth();
-    packet = {entry.place, ray.direction, random, 1, depth, reach_mm, 0, entry.region, history.batch, 0, 0};
+    packet = {entry.place, ray.direction, random,        1, depth, reach_mm, 0,
+              0,           entry.region,  history.batch, 0, 0};
     if (entry.region == kOutside) return end(packet, Fate::kMissed, scorer);
     if (entry.inward == Vec3f{}) return Phase::kFlight;
     const Refraction refraction = refract(ray.direction, entry.inward, index_ratio(kOutside, entry.region));
@@ -164,14 +166,20 @@ struct Model : Tables {
     packet.depth = math::max(0, packet.depth - medium.scattering_per_mm * distance);
     packet.reach_mm -= distance * medium.index;
     if (distance == to_expiry || ++packet.steps == kMostSteps) return Phase::kStopped;
-    const bool at_face = distance == exit.distance_mm;
-    if (at_face || packet.score > 0x1p29F) settle(packet, scorer);
-    if (!at_face) return distance == to_scattering ? Phase::kScattering : Phase::kFlight;
-    const Passage next = space.beyond(packet.place, packet.direction, exit.face);
+    if (distance != exit.distance_mm && packet.score < 0x1p29F)
+      return distance == to_scattering ? Phase::kScattering : Phase::kFlight;
+    settle_cell(packet);
     packet.face = exit.face;
-    if (next.region != packet.region &&
-        (next.region == kOutside || deflections[next.region].index != deflections[packet.region].index))
-      return Phase::kInterface;
+    if (distance != exit.distance_mm) {
+      settle_region(packet, scorer);
+      return distance == to_scattering ? Phase::kScattering : Phase::kFlight;
+    }
+    const Passage next = space.beyond(packet.place, packet.direction, exit.face);
+    if (next.region != packet.region || packet.in_region >= std::uint32_t{1} << 30) {
+      settle_region(packet, scorer);
+      if (next.region == kOutside || deflections[next.region].index != deflections[packet.region].index)
+        return Phase::kInterface;
+    }
     packet.place = next.place;
     packet.direction = next.direction;
     packet.region = next.region;
@@ -209,13 +217,15 @@ struct Model : Tables {
   KERMA_HD Phase play_roulette(Particle& packet, Scorer& scorer) const {
     packet.weight /= survival;
     if (packet.random.uniform() < survival) return Phase::kFlight;
-    settle(packet, scorer);
+    settle_cell(packet);
+    settle_region(packet, scorer);
     return Phase::kBirth;
   }
 
   template <class Scorer>
   KERMA_HD Phase stop(Particle& packet, Scorer& scorer) const {
-    settle(packet, scorer);
+    settle_cell(packet);
+    settle_region(packet, scorer);
     if (packet.steps < kMostSteps) return end(packet, Fate::kExpired, scorer);
     scorer.add(row_of(Fate::kLostPackets), packet.batch, 1);
     return end(packet, Fate::kLost, scorer);
@@ -253,14 +263,19 @@ struct Model : Tables {
     return Phase::kBirth;
   }
 
-  // The low bits of one draw round the score, and the high ones its square.
   template <class Scorer>
-  KERMA_HD void settle(Particle& packet, Scorer& scorer) const {
+  KERMA_HD static void settle_region(Particle& packet, Scorer& scorer) {
+    scorer.add(row_of(Fate::kCount) - 1 + packet.region, packet.batch, packet.in_region);
+    packet.in_region = 0;
+  }
+
+  // The low bits of one draw round the score, and the high ones its square.
+  KERMA_HD void settle_cell(Particle& packet) const {
     const std::uint32_t noise = packet.random.bits();
     const std::uint32_t quanta =
         round_stochastically(packet.score, static_cast<float>(noise & 0xFFFFU) * 0x1p-16F + 0x1p-17F);
     packet.score = 0;
-    scorer.add(row_of(Fate::kCount) - 1 + packet.region, packet.batch, quanta);
+    packet.in_region += quanta;
     if (const std::uint32_t cell = space.cell(packet.place); cell != kNoCell && quanta != 0)
       cell_tally.add(cell, quanta, 0, noise);
   }
