@@ -104,6 +104,8 @@ StoredImage read_image(const std::filesystem::path& result, const std::string& n
              {}};
     for (const std::string& place : map->second.places)
       std::ranges::copy(file.read<double>(path(place)), std::back_inserter(image.place));
+    if (file.has(path("volume_mm3")))
+      std::ranges::copy(file.read<double>(path("volume_mm3")), std::back_inserter(image.place));
   }
   if (image.shape.empty() ||
       (!image.rel_std_errors.empty() && image.rel_std_errors.size() != image.values.size()))
@@ -116,7 +118,7 @@ ImageComparison compare_images(const StoredImage& result, const StoredImage& ref
     throw InputError(fmt::format("the result has {} cells, and the reference {}",
                                  fmt::join(result.shape, " x "), fmt::join(reference.shape, " x ")));
   if (!std::ranges::equal(result.place, reference.place,
-                          [](double a, double b) { return std::abs(a - b) < 1e-3; }))
+                          [](double a, double b) { return std::abs(a - b) <= 1e-6 * std::abs(a) + 1e-9; }))
     throw InputError("the cells of the result and of the reference differ in size or place");
   const Differences found = differences_of(result, reference, most_error);
   Result table;

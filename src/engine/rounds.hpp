@@ -35,6 +35,11 @@ class Rounds {
 
   std::uint64_t done() const { return done_; }
 
+  // For histories that may be this many times as long as a photon's.
+  void shorten_first_round(double factor) {
+    round_size_ = std::max<double>(Chunk::kSize, round_size_ / factor);
+  }
+
   // Goes on until this many are done, and gives the sum of all so far. `report` is called after each round.
   // If any member is asked to stop, it saves and throws Stopped.
   Transported run_until(std::uint64_t histories, const Report& report);

@@ -44,7 +44,7 @@ TetMesh::TetMesh(std::vector<Vec3d> nodes, std::vector<Element> elements, std::v
                     .joined({nodes_[node], nodes_[node]});
   }
   if (std::min({bounds_.size().x, bounds_.size().y, bounds_.size().z}) < 1e-6) throw InputError("it is flat");
-  grid_.tolerance_mm = static_cast<float>(2e-7 * norm(bounds_.size()));
+  grid_.tolerance_mm = static_cast<float>(2e-7 * norm(bounds_.size()) + 4e-8 * norm(bounds_.centre()));
   orient();
   join();
   index();

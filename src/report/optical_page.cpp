@@ -57,7 +57,7 @@ std::vector<Panel> fluence_sections(const optical::Geometry& geometry, const std
 }
 
 std::string fluence_picture(const optical::Geometry& geometry, const std::vector<float>& fluence) {
-  if (!std::holds_alternative<optical::LayerSpace>(geometry.space()))
+  if (!geometry.is_layered())
     return "<p>In 1/mm², for each unit of launched light.</p>\n" +
            panels_picture("Fluence", fluence_sections(geometry, fluence));
   Curve curve;

@@ -23,6 +23,17 @@ TEST(Install, GivesATreeThatCanBeMoved) {
   EXPECT_THAT(kerma(folder, "check chets").err, HasSubstr("nor built in (abdomen,"));
 }
 
+TEST(Install, ThePackageHoldsTheProgramAndItsData) {
+  const Scratch folder;
+  const Outcome outcome = shell(
+      folder,
+      fmt::format(R"sh(cpack -G TGZ --config "$(dirname {})/CPackConfig.cmake" && tar tf kerma-*.tar.gz)sh",
+                  program()));
+  EXPECT_THAT(outcome.out,
+              testing::AllOf(HasSubstr("/bin/kerma\n"), HasSubstr("/share/kerma/phantoms/adult-male.yaml\n")))
+      << outcome.err;
+}
+
 TEST(Help, EveryCommandHasAnExampleAndIsCompleted) {
   const Scratch folder;
   folder.write("kerma.bash", kerma(folder, "completion").out);

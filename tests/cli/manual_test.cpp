@@ -27,7 +27,8 @@ std::string commands_in(const std::string& page) {
     const std::string_view text = trimmed(line);
     const bool is_call = text.starts_with("kerma ") || text.starts_with("build/kerma ") ||
                          text.starts_with("mpirun ") || text.starts_with("mcnp6 ") ||
-                         text.starts_with("eval ");
+                         text.starts_with("eval ") || text.starts_with("tests/benchmarks/") ||
+                         text.starts_with("compute-sanitizer ");
     if (!continued &&
         !(is_call && (fenced || line.starts_with("    ")) && text.find(" [--") == std::string_view::npos))
       continue;
@@ -53,7 +54,7 @@ mkdir build jobs protocols
 cat >build/kerma <<'END'
 #!/bin/bash
 words=()
-while (($#)); do if [[ $1 == --histories ]]; then shift; else words+=("$1"); fi; shift; done
+while (($#)); do if [[ $1 == --histories || $1 == --backend ]]; then shift; else words+=("$1"); fi; shift; done
 case "${words[*]} " in
   'run '* | 'bench '* | 'scanner ctdi '* | 'scanner fit '* | 'validate '*) words+=(--histories 2e4) ;;
   'db build '*) words+=(--histories 2e3) ;;
@@ -64,6 +65,7 @@ exec "$REAL" "${words[@]}"
 END
 chmod +x build/kerma
 PATH=$PWD/build:$PATH
+compute-sanitizer() { "$@"; }
 mcnp6() { cp results/chest/organs.csv chest.m; }
 for name in chest abdomen abdomen-pelvis; do
   sed '/mas_per_rotation/d; s/^phantom: .*/phantom: am.yaml/' "$SOURCE/protocols/$name.yaml" >protocols/$name.yaml
@@ -121,6 +123,12 @@ class Manual : public testing::TestWithParam<std::string> {
     if (name == "docs/tutorial.md") write_files_of(page);
     if (name == "docs/derive.md")
       return "kerma phantom import am.yaml --out am-base.h5 && mv am-base.h5 AM.dat";
+    if (name == "docs/performance.md") {
+      folder.write("MC-GPU_v1.3.x", "#!/bin/sh\necho 'Speed [x-rays/s]: 1000'\n");
+      folder.write("mpirun", "#!/bin/sh\nshift 4; exec \"$@\"\n");
+      return "chmod +x MC-GPU_v1.3.x mpirun; mv mpirun build; ln -s \"$SOURCE/tests\"; cp scan.yaml "
+             "tg195-case5.yaml";
+    }
     if (name == "docs/validation.md") return fmt::format("ln -s '{}' reference", shared_path("").string());
     if (name == "docs/commissioning.md") {
       folder.write("room2.yaml",

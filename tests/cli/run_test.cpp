@@ -139,5 +139,12 @@ TEST(Bench, PrintsTheFiguresOfTheResultAndLeavesNoFiles) {
   EXPECT_TRUE(std::filesystem::is_empty(empty.path()));
 }
 
+TEST(Memory, DoesNotGrowWithTheHistories) {
+  const Scratch folder;
+  folder.write("scan.yaml", kSmallScan);
+  const std::string run = "run scan.yaml --backend cpu --force --histories ";
+  EXPECT_LT(peak_kb(folder, run + "1e7"), peak_kb(folder, run + "1e6") + 4e3);
+}
+
 }  // namespace
 }  // namespace kerma::test

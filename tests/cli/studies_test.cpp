@@ -168,16 +168,11 @@ TEST(ImageComparison, TellsNoiseFromAChange) {
 TEST(ProjectionFiles, NeedNoMoreMemoryForMoreViews) {
   const Scratch folder;
   folder.write("p.yaml", study_examples().front().protocol);
-  const auto peak_kb = [&](int views) {
-    const Outcome outcome = shell(folder, fmt::format("{} run p.yaml --backend cpu --force --histories 1e5 "
-                                                      "--set tally= --set 'detector.pixels=[256, 256]' "
-                                                      "--set views_per_rotation={} >&2 & while grep VmHWM "
-                                                      "/proc/$!/status; do sleep 0.01; done; wait $!",
-                                                      program(), views));
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-    return parse_number(words(outcome.out).end()[-2]).value();
-  };
-  EXPECT_LT(peak_kb(44), peak_kb(4) + 30e3);  // The images of 40 views take 105 MB.
+  const std::string run =
+      "run p.yaml --backend cpu --force --histories 1e5 --set tally= --set 'detector.pixels=[256, 256]' "
+      "--set views_per_rotation=";
+  EXPECT_LT(peak_kb(folder, run + "44"),
+            peak_kb(folder, run + "4") + 30e3);  // The images of 40 views take 105 MB.
 }
 
 TEST(ProjectionFiles, AppearWholeOrNotAtAll) {

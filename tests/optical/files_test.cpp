@@ -151,5 +151,45 @@ TEST(LightProtocol, ReportsPacketsThatNeverEnd) {
   EXPECT_THAT(result.provenance.warnings, testing::ElementsAre(testing::HasSubstr("4 packets")));
 }
 
+TEST_F(LightFiles, AMeshFarFromTheOriginKeepsItsSurface) {
+  for (const double corner : {-1200.7, 333.3, 5000.1}) {
+    const std::string mesh = fmt::format(
+        "4 1\n{0} {0} {0}\n{1} {0} {0}\n{0} {1} {0}\n{0} {0} {1}\n1 2 3 4 1\n", corner, corner + 20);
+    std::vector<std::string> settings = with_mesh(path("far.mesh", mesh));
+    settings.push_back(fmt::format(
+        "sources={{pencil: {{position_mm: [{0}, {0}, {1}], direction: [0, 0, 1]}}}}", corner + 3, corner));
+    EXPECT_NEAR(shine(settings).quantity("specular"), std::pow(0.37 / 2.37, 2), 1e-5) << corner;
+  }
+}
+
+TEST_F(LightFiles, ObliqueLightReachesTheTissueWholeThroughAirAndMirrors) {
+  const std::string air_above = path("g.bin", native<std::int32_t>({3, 1, 1, 3}) + native<double>({1, 1, 3}) +
+                                                  native<std::int32_t>({255, 255, 1}));
+  for (const std::string& voxels :
+       {"{ymc3d: " + air_above + "}",
+        std::string("{shape: [9, 9, 9], voxel_mm: 1, medium: 1, sides: extend}")}) {
+    const Result result = shine({"geometry.voxels=" + voxels, "media.1.n=1.5",
+                                 "sources={field: {direction: [1, 0, 1]}}", "run.histories=1000"});
+    EXPECT_NEAR(result.quantity("specular"), 0.0502, 1e-4);
+    EXPECT_EQ(result.quantity("missed"), 0);
+  }
+}
+
+TEST(LightInLayers, HasErrorsThatAreTheScatterBetweenSeeds) {
+  const auto run = [](int seed) {
+    return shine({"geometry={layers: [{medium: 1, thickness_mm: 4, bins: 20}]}",
+                  fmt::format("run={{histories: 2000, seed: {}}}", seed)});
+  };
+  double squares = 0;
+  for (int seed = 0; seed < 200; seed += 2) {
+    const Result a = run(seed), b = run(seed + 1);
+    const auto of = [](const Result& result, const char* name) { return result.dataset<float>(name)[10]; };
+    squares += std::pow(std::log(of(a, "cells/absorbed") / of(b, "cells/absorbed")) /
+                            std::hypot(of(a, "cells/rel_std_error"), of(b, "cells/rel_std_error")),
+                        2);
+  }
+  EXPECT_NEAR(std::sqrt(squares / 100), 1, 0.28);
+}
+
 }  // namespace
 }  // namespace kerma::test

@@ -177,10 +177,10 @@ TEST_P(Light, MmcMeshesWithSlivers) {
   EXPECT_NEAR(skin.quantity("absorbed"), 0.395, 0.01);
   const Result head = run_light(
       {"geometry=", shared_setting("geometry.mesh", "mmc/head_atlas.mesh.gz"),
-       "media={1: {mua_per_mm: 0.019, mus_per_mm: 7.8, g: 0.89, n: 1.37, labels: [2, 3]}, 4: {mua_per_mm: "
-       "0.0004, mus_per_mm: 0.009, g: 0.89, n: 1.37}, "
-       "5: {mua_per_mm: 0.02, mus_per_mm: 9, g: 0.89, n: 1.37}, 6: {mua_per_mm: 0.08, mus_per_mm: 40.9, g: "
-       "0.84, n: 1.37}}",
+       ("media={1: {mua_per_mm: 0.019, mus_per_mm: 7.8, g: 0.89, n: 1.37, labels: [2, 3]}, 4: {mua_per_mm: "
+        "0.0004, mus_per_mm: 0.009, g: 0.89, n: 1.37}, "
+        "5: {mua_per_mm: 0.02, mus_per_mm: 9, g: 0.89, n: 1.37}, 6: {mua_per_mm: 0.08, mus_per_mm: 40.9, g: "
+        "0.84, n: 1.37}}"),
        "sources.pencil={position_mm: [133.5365, 90.1986, 200.0692], direction: [-0.5086, -0.1822, -0.8415]}",
        "physics.time_limit_ns=5"},
       1e4, 1e7);
@@ -195,10 +195,11 @@ TEST_P(Light, FillsAMeshWithSliversEvenly) {
   const Result result = run_light(
       {"geometry=", shared_setting("geometry.mesh.nodes", "mmc/node_dmmc_sphshells.dat.gz"),
        shared_setting("geometry.mesh.elements", "mmc/elem_dmmc_sphshells.dat.gz"),
-       "media={1: {mua_per_mm: 0, mus_per_mm: 0.1, g: 0.5, n: 1.2}, 2: {mua_per_mm: 0, mus_per_mm: 0.3, g: "
-       "0, n: 1.4}, "
-       "3: {mua_per_mm: 0, mus_per_mm: 0.1, g: -0.3, n: 1.1}, 4: {mua_per_mm: 0, mus_per_mm: 0.2, g: 0.9, n: "
-       "1.5}}",
+       ("media={1: {mua_per_mm: 0, mus_per_mm: 0.1, g: 0.5, n: 1.2}, 2: {mua_per_mm: 0, mus_per_mm: 0.3, g: "
+        "0, n: 1.4}, "
+        "3: {mua_per_mm: 0, mus_per_mm: 0.1, g: -0.3, n: 1.1}, 4: {mua_per_mm: 0, mus_per_mm: 0.2, g: 0.9, "
+        "n: "
+        "1.5}}"),
        "sources={ball: {centre_mm: [30, 30, 30], radius_mm: 60, emission: lambertian, towards: inside}}"},
       3e5, 1e8);
   const std::array indices = {1.2, 1.4, 1.1, 1.5};

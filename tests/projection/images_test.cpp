@@ -27,8 +27,8 @@ const std::vector<std::string> kHelix = {
     "scanner=lightspeed16",
     "views_per_rotation=3",
     "position=FFP",
-    "scan={mode: helical, kvp: 120, bowtie: head, collimation_mm: 20, pitch: 1, start_mm: 5, rotations: 1, "
-    "start_angle_deg: 20}",
+    ("scan={mode: helical, kvp: 120, bowtie: head, collimation_mm: 20, pitch: 1, start_mm: 5, rotations: 1, "
+     "start_angle_deg: 20}"),
     "detector={distance_mm: 700, size_mm: [400, 36], offset_mm: [10, 2], pixels: [80, 12]}"};
 
 std::vector<std::string> plus(std::vector<std::string> settings, const std::vector<std::string>& more) {
@@ -107,8 +107,8 @@ TEST_P(Projection, HasTheDosesOfTheSameBeamInACtRun) {
 // A photon that scatters once coherently keeps its energy, and one in a thin foil seldom scatters twice.
 TEST_P(Projection, SortsScatterByItsKind) {
   const Result result =
-      project({"phantom={materials: {c: C}, shapes: [{name: foil, material: c, box: {centre_mm: [0, 0, 0], "
-               "size_mm: [1, 1, 1]}}]}",
+      project({("phantom={materials: {c: C}, shapes: [{name: foil, material: c, box: {centre_mm: [0, 0, 0], "
+                "size_mm: [1, 1, 1]}}]}"),
                "source={position_mm: [0, -9, 0], spectrum: {energy_keV: 30}, field: {size_mm: [0, 0]}}",
                "surroundings=vacuum", "detector.centre_mm=[0, 1, 0]", "detector.size_mm=[900, 900]",
                histories(1e6, 1e7)},
@@ -146,6 +146,13 @@ TEST(ProjectionImages, HaveTheRodWhereItIs) {
   const auto darkest = std::ranges::min_element(traced) - traced.begin();
   EXPECT_NEAR(static_cast<double>(darkest % 40), 26, 1.5);
   EXPECT_LT(traced[7 * 40 + 26], 0.7 * traced[24 * 40 + 26]);
+}
+
+TEST(ProjectionImages, FaceTheSourceFromAnyPartOfTheBeam) {
+  const std::vector<std::string> aside = {"source.field={centre_mm: [0, 0, 0], size_mm: [200, 200]}",
+                                          "detector.size_mm=[40, 40]"};
+  EXPECT_EQ(imaging(plus(aside, {"detector.centre_mm=[60, -100, 0]"})).views[0].onward.y, 1);
+  EXPECT_EQ(imaging(plus(aside, {"detector.centre_mm=[90, -100, 0]"})).views[0].onward.y, -1);
 }
 
 TEST(ProjectionProtocol, RefusesWhatCannotBeMeant) {

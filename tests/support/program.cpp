@@ -23,8 +23,9 @@ std::string program() {
 
 std::string mpirun(int ranks) {
   return fmt::format(
-      "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader --mca pml ob1 "
-      "--mca oob_tcp_if_include lo --mca prte_if_include lo --mca odls_base_sigkill_timeout 0 -n {}",
+      "env OMPI_MCA_oob_tcp_if_include=lo mpirun --allow-run-as-root --oversubscribe --bind-to none --mca "
+      "btl self,vader --mca pml ob1 "
+      "--mca odls_base_sigkill_timeout 0 -n {}",
       ranks);
 }
 
@@ -39,6 +40,15 @@ Outcome shell(const Scratch& folder, const std::string& command) {
 
 Outcome kerma(const Scratch& folder, const std::string& arguments, int ranks) {
   return shell(folder, fmt::format("{} {} {}", ranks > 0 ? mpirun(ranks) : "", program(), arguments));
+}
+
+double peak_kb(const Scratch& folder, const std::string& arguments) {
+  const Outcome outcome =
+      shell(folder, fmt::format("ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=0 {} {} >&2 & while grep "
+                                "VmHWM /proc/$!/status; do sleep 0.01; done; wait $!",
+                                program(), arguments));
+  if (outcome.status != 0) throw std::runtime_error(outcome.err);
+  return parse_number(words(outcome.out).end()[-2]).value_or(0);
 }
 
 }  // namespace kerma::test

@@ -27,6 +27,9 @@ Outcome shell(const Scratch& folder, const std::string& command);
 // Runs kerma in the folder: directly if ranks is 0.
 Outcome kerma(const Scratch& folder, const std::string& arguments, int ranks = 0);
 
+// The most memory that kerma held with these arguments, in kB.
+double peak_kb(const Scratch& folder, const std::string& arguments);
+
 // A helical scan of a water cylinder that holds a rod of bone. It has 3.5 rotations and takes a moment.
 inline constexpr const char* kSmallScan = R"(
 phantom:

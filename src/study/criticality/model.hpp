@@ -42,15 +42,16 @@ struct Neutron {
 // The fission bank has a word for each particle, in the order of the histories.
 struct Site {
   static constexpr int kPlaceBits = 30;
+  static constexpr float kPlaces = 0x1p30F;
   static constexpr float kQuantaPerYield = 4096;
 
   KERMA_HD static std::uint64_t word(std::uint32_t quanta, float fraction) {
     return std::uint64_t{quanta} << kPlaceBits |
-           static_cast<std::uint32_t>(math::clamp(fraction, 0, 1 - 0x1p-24F) * (1 << kPlaceBits));
+           static_cast<std::uint32_t>(math::clamp(fraction, 0, 1 - 0x1p-24F) * kPlaces);
   }
   static std::uint64_t quanta(std::uint64_t word) { return word >> kPlaceBits; }
   static float fraction(std::uint64_t word) {
-    return static_cast<float>(word & ((1U << kPlaceBits) - 1)) / (1 << kPlaceBits);
+    return static_cast<float>(word & ((1U << kPlaceBits) - 1)) / kPlaces;
   }
 };
 

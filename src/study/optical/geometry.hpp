@@ -38,6 +38,7 @@ class Geometry {
   virtual std::string vtk_cells() const = 0;
 
   virtual const TetMesh* mesh() const { return nullptr; }
+  bool is_layered() const { return std::holds_alternative<LayerSpace>(space()); }
 };
 
 // `depths_mm` has one more than `regions`.

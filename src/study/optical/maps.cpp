@@ -23,7 +23,8 @@ class Maps {
 
   void add_cells() {
     const Span<std::uint16_t> regions = geometry_.regions();
-    Floats absorbed, errors, numbers;
+    const bool layered = geometry_.is_layered();
+    Floats absorbed, errors, numbers, volumes;
     for (std::uint32_t cell = 0; cell < regions.size; ++cell) {
       const Medium medium = tables_.media[regions[cell]];
       const CellSums sums = sums_of(cell);
@@ -32,7 +33,9 @@ class Maps {
       absorbed.push_back(static_cast<float>(path_mm * medium.absorption_per_mm));
       fluence_.push_back(regions[cell] != kOutside && volume > 0 ? static_cast<float>(path_mm / volume)
                                                                  : std::nanf(""));
-      errors.push_back(sums.rel_std_error(histories_));
+      errors.push_back(layered ? error_of_layer(cell)
+                               : sums.rel_std_error(std::numeric_limits<double>::infinity()));
+      volumes.push_back(static_cast<float>(volume));
       numbers.push_back(regions[cell]);
     }
     add_arrays("cells", geometry_.shape(), "fluence.vtk", geometry_.vtk_cells(),
@@ -40,6 +43,8 @@ class Maps {
                 {"absorbed", &absorbed},
                 {"rel_std_error", &errors},
                 {"region", &numbers}});
+    if (geometry_.shape().size() == 1)
+      result_.datasets.push_back({"cells/volume_mm3", geometry_.shape(), volumes});
     add_bounds("cells", geometry_.bounds());
   }
 
@@ -128,6 +133,11 @@ class Maps {
   }
 
  private:
+  float error_of_layer(std::uint32_t cell) const {
+    return static_cast<float>(result_.energy.per_history({row(Fate::kCount) + tables_.media.size - 1 + cell})
+                                  .rel_std_error.value_or(std::nan("")));
+  }
+
   CellSums sums_of(std::size_t cell) const {
     CellSums sums;
     sums.add(result_.restart.state.cells, cell);

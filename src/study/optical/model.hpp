@@ -25,7 +25,7 @@ enum class PacketPhase : int {
   kCount,
 };
 
-// The first bins of the tally. The regions' follow, from region 1.
+// The first bins of the tally. The regions' follow, from region 1, and then any layers' cells.
 enum class Fate : std::uint32_t {
   kSpecular,
   kTop,
@@ -96,8 +96,9 @@ struct Model : Tables {
   template <class Scorer>
   KERMA_HD Phase start(Particle& packet, History history, Scorer& scorer) const {
     Random random(stream, history.number);
-    const Ray ray = sources.emit(random);
+    Ray ray = sources.emit(random);
     const Entry entry = space.enter(ray);
+    ray.direction = ray.direction * entry.mirrored;
     const float depth = random.optical_depth();
     packet = {entry.place, ray.direction, random,        1, depth, reach_mm, 0,
               0,           entry.region,  history.batch, 0, 0};
@@ -168,7 +169,7 @@ struct Model : Tables {
     if (distance == to_expiry || ++packet.steps == kMostSteps) return Phase::kStopped;
     if (distance != exit.distance_mm && packet.score < 0x1p29F)
       return distance == to_scattering ? Phase::kScattering : Phase::kFlight;
-    settle_cell(packet);
+    settle_cell(packet, scorer);
     packet.face = exit.face;
     if (distance != exit.distance_mm) {
       settle_region(packet, scorer);
@@ -217,14 +218,14 @@ struct Model : Tables {
   KERMA_HD Phase play_roulette(Particle& packet, Scorer& scorer) const {
     packet.weight /= survival;
     if (packet.random.uniform() < survival) return Phase::kFlight;
-    settle_cell(packet);
+    settle_cell(packet, scorer);
     settle_region(packet, scorer);
     return Phase::kBirth;
   }
 
   template <class Scorer>
   KERMA_HD Phase stop(Particle& packet, Scorer& scorer) const {
-    settle_cell(packet);
+    settle_cell(packet, scorer);
     settle_region(packet, scorer);
     if (packet.steps < kMostSteps) return end(packet, Fate::kExpired, scorer);
     scorer.add(row_of(Fate::kLostPackets), packet.batch, 1);
@@ -270,12 +271,16 @@ struct Model : Tables {
   }
 
   // The low bits of one draw round the score, and the high ones its square.
-  KERMA_HD void settle_cell(Particle& packet) const {
+  template <class Scorer>
+  KERMA_HD void settle_cell(Particle& packet, Scorer& scorer) const {
     const std::uint32_t noise = packet.random.bits();
     const std::uint32_t quanta =
         round_stochastically(packet.score, static_cast<float>(noise & 0xFFFFU) * 0x1p-16F + 0x1p-17F);
     packet.score = 0;
     packet.in_region += quanta;
+    // A packet comes back to a layer so often that only batches can give its error.
+    if constexpr (std::is_same_v<Space, LayerSpace>)
+      scorer.add(row_of(Fate::kCount) + media.size - 1 + packet.place.cell, packet.batch, quanta);
     if (const std::uint32_t cell = space.cell(packet.place); cell != kNoCell && quanta != 0)
       cell_tally.add(cell, quanta, 0, noise);
   }

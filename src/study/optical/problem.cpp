@@ -15,7 +15,7 @@ std::vector<double> cell_sizes_mm(const Geometry& geometry, std::size_t regions)
     sizes[by_cell[cell]] += geometry.volume_mm3(cell);
     ++counts[by_cell[cell]];
   }
-  const double power = std::holds_alternative<LayerSpace>(geometry.space()) ? 1 : 1.0 / 3;
+  const double power = geometry.is_layered() ? 1 : 1.0 / 3;
   for (std::size_t region = 0; region < regions; ++region)
     sizes[region] = sizes[region] > 0 ? std::pow(sizes[region] / counts[region], power) : 1;
   return sizes;
@@ -61,7 +61,8 @@ Job Problem::job() const {
   tables.rows = image.rows;
   tables.cell_tally.cells = tables.first_face + tables.surface.size + image.columns * image.rows;
   tables.stream = protocol_.run.stream;
-  const TallyShape shape = {static_cast<std::uint32_t>(Fate::kCount) + tables.media.size - 1,
+  const std::uint32_t layered_cells = protocol_.geometry->is_layered() ? tables.first_face : 0;
+  const TallyShape shape = {static_cast<std::uint32_t>(Fate::kCount) + tables.media.size - 1 + layered_cells,
                             protocol_.run.batches};
   // A packet spends nearly all of its life in one phase, so there is nothing to gain by parking it.
   return {tables, protocol_.geometry->space(), shape,

@@ -27,8 +27,8 @@ Cutoffs read_cutoffs(const Node& node) {
 ReflectanceImage read_image(const Node& node, const Geometry& geometry) {
   node.allow({"centre_mm", "size_mm", "pixels", "ymc3d"});
   const std::vector<std::size_t> shape = geometry.shape();
-  const bool layered = std::holds_alternative<LayerSpace>(geometry.space());
-  Vec3d centre = geometry.bounds().centre(), size = layered ? Vec3d{20, 20, 0} : geometry.bounds().size();
+  Vec3d centre = geometry.bounds().centre(),
+        size = geometry.is_layered() ? Vec3d{20, 20, 0} : geometry.bounds().size();
   Vec3u pixels =
       shape.size() == 3 ? Vec3<std::size_t>{shape[2], shape[1], 0}.as<std::uint32_t>() : Vec3u{128, 128, 0};
   for (int axis = 0; axis < 2; ++axis) {

@@ -52,6 +52,7 @@ Result simulate(const Problem& problem, Executor& executor, Team& team,
   const RunKeys& run = problem.protocol().run;
   const HistoryLayout layout = {1, run.batches};
   Rounds rounds(executor, team, layout, problem.job().shape, false, std::move(restart));
+  rounds.shorten_first_round(256);
   Result result = Result::of(rounds.run_until(run.histories, [&](std::uint64_t done, double seconds) {
     report({done, run.histories, seconds});
   }));

@@ -29,7 +29,7 @@ Emitter about_axis(Vec3f origin, Vec3d axis, Shape shape, float radius_mm, float
           spread};
 }
 
-// By default it covers the geometry's face at the lowest z.
+// With a centre, it lies across its direction. Without one, it lies in the geometry's face at the lowest z.
 Emitter read_field(const Node& node, const Geometry& geometry) {
   node.allow({"centre_mm", "size_mm", "radius_mm", "direction", "emission"});
   const Bounds box = geometry.bounds();
@@ -37,16 +37,19 @@ Emitter read_field(const Node& node, const Geometry& geometry) {
                                               : Vec3d{box.centre().x, box.centre().y, box.low.z}.as<float>();
   const Vec3d direction = read_direction(node.get("direction", "[0, 0, 1]"));
   const float spread = spread_of(node.get("emission", "normal"));
+  const Vec3d normal = node.find("centre_mm") ? direction : Vec3d{0, 0, 1};
   if (const std::optional<Node> radius = node.find("radius_mm")) {
     node.forbid({"size_mm"}, "to a round field");
-    return about_axis(centre, direction, Shape::kDisc, radius_of(*radius), spread);
+    Emitter disc = about_axis(centre, normal, Shape::kDisc, radius_of(*radius), spread);
+    disc.c = direction.as<float>();
+    return disc;
   }
   const std::optional<Node> size = node.find("size_mm");
-  const Vec3d nearest = std::abs(direction.x) > 0.999 ? Vec3d{0, 1, 0} : Vec3d{1, 0, 0};
-  const Vec3d across = normalised(nearest - dot(nearest, direction) * direction);
+  const Vec3d nearest = std::abs(normal.x) > 0.999 ? Vec3d{0, 1, 0} : Vec3d{1, 0, 0};
+  const Vec3d across = normalised(nearest - dot(nearest, normal) * normal);
   const Vec3f a = ((size ? size->items(2)[0].number(0, 1e5) : box.size().x) * across).as<float>();
   const Vec3f b =
-      ((size ? size->items(2)[1].number(0, 1e5) : box.size().y) * cross(direction, across)).as<float>();
+      ((size ? size->items(2)[1].number(0, 1e5) : box.size().y) * cross(normal, across)).as<float>();
   return {centre - 0.5F * (a + b), a, b, direction.as<float>(), Shape::kParallelogram, 0, spread};
 }
 

@@ -36,6 +36,7 @@ struct Entry {
   Place place = {};
   std::uint32_t region = kOutside;
   Vec3f inward = {};
+  Vec3f mirrored = {1, 1, 1};  // What the sides have made of its direction on the way.
 };
 
 // The distance to one of two parallel planes.
@@ -181,13 +182,18 @@ struct VoxelSpace {
     at.region = region_near(at.place.voxel);
     if (at.region != kOutside)
       return {at.place, at.region, entry.distance_mm < -slack ? Vec3f{} : along_axis(entry.face, direction)};
-    for (int steps = shape.x + shape.y + shape.z; steps > 0 && at.region == kOutside; --steps) {
-      entry = exit(at.place, direction);
-      at.place.position = at.place.position + entry.distance_mm * direction;
-      at = beyond(at.place, direction, entry.face);
-      if (!(at.direction == direction)) return {};
+    for (int steps = 0; at.region == kOutside; ++steps) {
+      entry = exit(at.place, at.direction);
+      at.place.position = at.place.position + entry.distance_mm * at.direction;
+      at = beyond(at.place, at.direction, entry.face);
+      const bool gone =
+          sides == Sides::kEscape ? cell(at.place) == kNoCell : !holds(at.place.voxel.z, shape.z);
+      if (gone || steps == 1 << 16) return {};
     }
-    return {at.place, at.region, along_axis(entry.face, direction)};
+    return {at.place,
+            at.region,
+            along_axis(entry.face, at.direction),
+            {at.direction.x == direction.x ? 1.F : -1.F, at.direction.y == direction.y ? 1.F : -1.F, 1}};
   }
 
   template <class Visit>

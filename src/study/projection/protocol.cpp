@@ -54,6 +54,22 @@ void check_field(const Node& source, const PointSource& point, Vec3d position_mm
     source.at("position_mm").fail("the source is too near so large a field; give it a smaller `field`");
 }
 
+// Whether a ray through one of a grid of points on either meets the other.
+bool is_in_beam(const View& view, const Rectangle& field) {
+  constexpr int kSteps = 32;
+  for (int i = 0; i <= kSteps; ++i) {
+    for (int j = 0; j <= kSteps; ++j) {
+      const auto towards = [&](const Rectangle& one) {
+        return one.point(1.0 * i / kSteps, 1.0 * j / kSteps) - view.source_mm;
+      };
+      if (view.detector.is_met_by(view.source_mm, towards(field)) ||
+          field.is_met_by(view.source_mm, towards(view.detector)))
+        return true;
+    }
+  }
+  return false;
+}
+
 void read_point_source(const Node& file, ct::SubjectReader& reader, Imaging& imaging, InputFiles& inputs) {
   file.forbid({"scanner", "position", "views_per_rotation"},
               "to a point source, which is placed in phantom axes");
@@ -74,8 +90,7 @@ void read_point_source(const Node& file, ct::SubjectReader& reader, Imaging& ima
   if (const std::optional<LabelIndex> label = phantom.grid.label_at(view.source_mm);
       label && !phantom.labels[row(*label)].is_gas())
     source.at("position_mm").fail("the source is inside " + quoted_text(phantom.labels[row(*label)].name));
-  const bool in_beam = view.detector.is_met_by(view.source_mm, point.field.centre_mm - view.source_mm);
-  const Vec3d faced = in_beam ? view.source_mm : phantom.grid.frame().centre_mm;
+  const Vec3d faced = is_in_beam(view, point.field) ? view.source_mm : phantom.grid.frame().centre_mm;
   view.onward = (view.detector.local(faced).z > 0 ? -1.0 : 1.0) * view.detector.normal();
   imaging.views = {view};
 }
