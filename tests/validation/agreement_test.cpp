@@ -12,6 +12,7 @@ RUN_ON_EACH_BACKEND(Agreement);
 
 TEST_P(Agreement, OfTheEstimatorsAndVarianceReduction) {
   SKIP_WITHOUT_SHARED("cases");
+  SKIP_WITHOUT_SHARED("phantoms/icrp110");
   for (const char* name : kCases) {
     const Result expected = run(shared_case(name, {histories(4e6, 1e9)}));
     const Result collision =
@@ -25,6 +26,7 @@ TEST_P(Agreement, OfTheEstimatorsAndVarianceReduction) {
 
 TEST(BackEnds, AgreeOnTheGpuAndTheCpu) {
   SKIP_WITHOUT_SHARED("cases");
+  SKIP_WITHOUT_SHARED("phantoms/icrp110");
   SKIP_WITHOUT_GPU();
   for (const char* name : kCases) {
     // With one seed the two would follow nearly the same histories, and agree better than their errors.
