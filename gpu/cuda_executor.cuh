@@ -55,7 +55,7 @@ class CudaExecutor final : public Executor {
     std::vector<RoundTally> tallies(lists.size(), RoundTally(shape_.size()));
     for (std::size_t i = 0; i < parts.size(); ++i) {
       for (std::uint32_t cell = 0; cell < part.size(); ++cell)
-        tallies[i / groups][cell * groups + i % groups] = words[i * (part.size() + 1) + cell];
+        tallies[i / groups][std::size_t{cell} * groups + i % groups] = words[i * (part.size() + 1) + cell];
     }
     return tallies;
   }

@@ -74,10 +74,10 @@ double RayPaths::through_shapes(Vec3d from_mm, Vec3d direction, Chord stretch,
   to_ray.offset = -1.0 * to_ray.linear(from_mm);
   std::vector<Chord> open = {stretch}, chords;
   double covered_mm = 0;
-  for (auto piece = pieces_.rbegin(); piece != pieces_.rend(); ++piece) {
-    if (within(piece->solid.bounds(), from_mm, direction, stretch).empty()) continue;
-    const Label& label = subject_.phantom.labels[row(piece->label)];
-    piece->mapped(to_ray).find_chords(0, 0, chords);
+  for (const Piece& piece : pieces_) {
+    if (within(piece.solid.bounds(), from_mm, direction, stretch).empty()) continue;
+    const Label& label = subject_.phantom.labels[row(piece.label)];
+    piece.mapped(to_ray).find_chords(0, 0, chords);
     for (const Chord chord : chords) {
       const double length_mm = cut_out(chord, open);
       paths[row(label.material)] += length_mm * label.density_g_cm3;

@@ -9,7 +9,9 @@ namespace kerma::projection {
 
 class RayPaths {
  public:
-  explicit RayPaths(const ct::Subject& subject) : subject_(subject), pieces_(subject.phantom.grid.pieces()) {}
+  explicit RayPaths(const ct::Subject& subject) : subject_(subject), pieces_(subject.phantom.grid.pieces()) {
+    std::ranges::reverse(pieces_);
+  }
 
   // Length in mm times density, for each of the phantom's materials and then the surroundings.
   void find(Vec3d from_mm, Vec3d to_mm, std::vector<double>& paths) const;
@@ -20,7 +22,7 @@ class RayPaths {
   double through_shapes(Vec3d from_mm, Vec3d direction, Chord stretch, std::vector<double>& paths) const;
 
   const ct::Subject& subject_;
-  std::vector<Piece> pieces_;
+  std::vector<Piece> pieces_;  // The last first.
 };
 
 }  // namespace kerma::projection
