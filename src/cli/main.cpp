@@ -59,6 +59,8 @@ int main(int argc, char** argv) {
   std::unique_ptr<Team> team;
   try {
     team = join_team();
+    if (cli::can_resume(argc, argv))
+      watch_for_stop();  // A library that MPI loads may have taken the signals.
     return cli::dispatch(argc, argv, *team, started);
   } catch (const Stopped&) {
     if (team->is_leader())

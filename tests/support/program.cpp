@@ -23,7 +23,8 @@ std::string program() {
 
 std::string mpirun(int ranks) {
   return fmt::format(
-      "env OMPI_MCA_oob_tcp_if_include=lo mpirun --allow-run-as-root --oversubscribe --bind-to none --mca "
+      "env HWLOC_COMPONENTS=-opencl OMPI_MCA_oob_tcp_if_include=lo mpirun --allow-run-as-root "
+      "--oversubscribe --bind-to none --mca "
       "btl self,vader --mca pml ob1 "
       "--mca odls_base_sigkill_timeout 0 -n {}",
       ranks);
