@@ -31,11 +31,16 @@ std::string mpirun(int ranks) {
 }
 
 Outcome shell(const Scratch& folder, const std::string& command) {
+#ifdef __SANITIZE_ADDRESS__
+  constexpr int kSeconds = 800;
+#else
+  constexpr int kSeconds = 120;
+#endif
   const Scratch logs;
-  const int status = std::system(fmt::format("cd '{}' && timeout 120 sh '{}' </dev/null >'{}' 2>'{}'",
-                                             folder.path().string(), logs.write("command", command).string(),
-                                             (logs / "out").string(), (logs / "err").string())
-                                     .c_str());
+  const int status = std::system(
+      fmt::format("cd '{}' && timeout {} sh '{}' </dev/null >'{}' 2>'{}'", folder.path().string(), kSeconds,
+                  logs.write("command", command).string(), (logs / "out").string(), (logs / "err").string())
+          .c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, logs.read("out"), logs.read("err")};
 }
 
