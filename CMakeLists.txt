@@ -43,6 +43,10 @@ target_compile_definitions(kerma_options INTERFACE KERMA_SOURCE_DIR="${CMAKE_SOU
 target_compile_options(kerma_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-Wall;-Wextra;-Wconversion;-Wshadow>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math;-lineinfo;-Xcompiler=-Wall,-Wextra>")
+# GCC takes a reference into a YAML tree, got through a temporary handle, for one into the handle.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  target_compile_options(kerma_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>")
+endif()
 if(KERMA_WERROR)
   target_compile_options(kerma_options INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")
