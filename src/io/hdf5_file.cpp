@@ -150,11 +150,14 @@ Hdf5File Hdf5File::create(const std::string& format, std::uint64_t version) {
 
 Hdf5File Hdf5File::open(const std::filesystem::path& path, const std::string& format, std::uint64_t version) {
   Hdf5File file = open(path);
-  if (H5Aexists(*file.file_, "format") <= 0 || file.attribute<std::string>("format") != format)
-    file.fail("this is not a " + format);
+  if (!file.is_a(format)) file.fail("this is not a " + format);
   if (const auto found = file.attribute<std::uint64_t>("format_version"); found > version)
     file.fail(fmt::format("format version {} needs a newer kerma; this one reads up to {}", found, version));
   return file;
+}
+
+bool Hdf5File::is_a(const std::string& format) const {
+  return H5Aexists(*file_, "format") > 0 && attribute<std::string>("format") == format;
 }
 
 Hdf5File Hdf5File::extend(const std::filesystem::path& path) {

@@ -22,6 +22,7 @@ class Hdf5File {
   static Hdf5File open(const std::filesystem::path& path);
   // Refuses another format, and a later version.
   static Hdf5File open(const std::filesystem::path& path, const std::string& format, std::uint64_t version);
+  bool is_a(const std::string& format) const;
 
   // For arrays that memory need not hold, added to a staged file. Throws RunError.
   static Hdf5File extend(const std::filesystem::path& path);

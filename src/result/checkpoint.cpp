@@ -1,10 +1,12 @@
 #include "result/checkpoint.hpp"
 
 #include "io/staged_file.hpp"
+#include "result/result_hdf5.hpp"
 
 namespace kerma {
 namespace {
 
+constexpr const char* kCheckpointFormat = "kerma checkpoint";
 constexpr std::uint64_t kCheckpointFormatVersion = 1;
 
 }  // namespace
@@ -48,7 +50,7 @@ void write_restart(Hdf5File& file, const RunIdentity& identity, const Transporte
 
 void save_checkpoint(const std::filesystem::path& path, const RunIdentity& identity,
                      const Transported& state) {
-  Hdf5File file = Hdf5File::create("kerma checkpoint", kCheckpointFormatVersion);
+  Hdf5File file = Hdf5File::create(kCheckpointFormat, kCheckpointFormatVersion);
   write_sums(file, "tally/energy", state.tally);
   write_restart(file, identity, state, state.tally.shape().bins);
   std::error_code reported_by_the_write;
@@ -57,7 +59,9 @@ void save_checkpoint(const std::filesystem::path& path, const RunIdentity& ident
 }
 
 Checkpoint read_checkpoint(const std::filesystem::path& path) {
-  const Hdf5File file = Hdf5File::open(path);
+  const Hdf5File file = Hdf5File::open(path).is_a(kCheckpointFormat)
+                            ? Hdf5File::open(path, kCheckpointFormat, kCheckpointFormatVersion)
+                            : open_result(path);
   if (!file.has("restart")) file.fail("this holds nothing that a run can go on from");
   const auto text = [&](const char* name) { return file.scalar<std::string>(name); };
   Checkpoint checkpoint = {

@@ -6,6 +6,7 @@
 
 #include "result/checkpoint.hpp"
 #include "support/program.hpp"
+#include "support/refusal.hpp"
 
 namespace kerma::test {
 namespace {
@@ -159,6 +160,13 @@ TEST_F(Resume, FormatVersion1Opens) {
   EXPECT_EQ(checkpoint.identity.backend, "cpu");
   EXPECT_EQ(checkpoint.state.histories, 200000);
   EXPECT_GT(checkpoint.state.tally.at(1, 1), 0);
+}
+
+TEST_F(Resume, ALaterFormatVersionIsRefused) {
+  for (const char* format : {"kerma checkpoint", "kerma result"}) {
+    EXPECT_REFUSED(read_checkpoint(folder.write("later.h5", Hdf5File::create(format, 99).image())),
+                   "format version 99 needs a newer kerma");
+  }
 }
 
 }  // namespace
