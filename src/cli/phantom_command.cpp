@@ -53,10 +53,8 @@ Phantom load(const PhantomOptions& options, InputFiles& inputs) {
 }
 
 std::string stem_of(const std::string& phantom) {
-  fs::path name = fs::path(phantom).has_filename() ? fs::path(phantom) : fs::path(phantom).parent_path();
   std::error_code ignored;
-  if (!fs::exists(name, ignored)) return name.filename().string();
-  return (name.extension() == ".gz" ? name.stem() : name).stem().string();
+  return fs::exists(phantom, ignored) ? bare_name(phantom) : phantom;
 }
 
 void list(const PhantomOptions& options, InputFiles& inputs) {

@@ -52,10 +52,8 @@ void measure(const Phantom& phantom, Patient& patient) {
 
 std::string short_name(const Node& value) {
   std::error_code ignored;
-  const std::filesystem::path given = std::filesystem::path(value.text()).lexically_normal();
-  if (!std::filesystem::exists(value.clone().path(), ignored)) return lower_case(value.text());
-  const std::filesystem::path name = given.has_filename() ? given : given.parent_path();
-  return (name.extension() == ".gz" ? name.stem() : name).stem().string();
+  return std::filesystem::exists(value.clone().path(), ignored) ? bare_name(value.text())
+                                                                : lower_case(value.text());
 }
 
 Node phantom_of_item(const Node& item) {

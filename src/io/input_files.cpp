@@ -83,6 +83,12 @@ void check_count(const fs::path& path, std::size_t found, std::size_t bytes, con
 
 }  // namespace
 
+std::string bare_name(const std::filesystem::path& path) {
+  const std::filesystem::path normal = path.lexically_normal();
+  const std::filesystem::path name = normal.has_filename() ? normal : normal.parent_path();
+  return (name.extension() == ".gz" ? name.stem() : name).stem().string();
+}
+
 std::string InputFiles::read_text(const fs::path& path) {
   std::string bytes;
   read_chunks(path, kChunkBytes / 16, [&](std::string_view chunk) {

@@ -18,6 +18,9 @@ struct InputFile {
   std::string sha256;  // Of the file as stored, as sha256sum prints it.
 };
 
+// The last part of a path, less `.gz` and one extension.
+std::string bare_name(const std::filesystem::path& path);
+
 class InputFiles {
  public:
   // The contents, through decode_text.
