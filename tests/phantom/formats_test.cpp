@@ -240,10 +240,29 @@ TEST_F(OneFile, AnMcnpDeckGivesItsOwnMaterials) {
   EXPECT_REFUSED(with("a.i", varied, ""), "a.i:");
   EXPECT_REFUSED(with("a.i", changed(deck, "LAT=1", "lat=2"), ""), "hexagonal");
   EXPECT_REFUSED(with("a.i", changed(deck, "fill=900", "fill=900 trcl=1"), ""), "transformed");
-  EXPECT_REFUSED(with("a.i", changed(deck, "fill=900", "fill=900(1 0 0)"), ""), "transformed");
   EXPECT_REFUSED(with("a.i", changed(deck, "1 PX", "1 4 PX"), ""), "not an untransformed PX");
   EXPECT_REFUSED(with("a.i", changed(deck, "8016 1", "8016 -1"), ""), "all by mass or all by atom");
   EXPECT_REFUSED(with("a.i", changed(deck, "u=3", "u=33"), ""), "universe 3, which no cell defines");
+}
+
+TEST_F(OneFile, AnMcnpLatticeMovesWithTheFillThatHoldsIt) {
+  const std::string deck = mcnp_file(array, 7);
+  const auto centre_mm = [&](const std::string& fill) {
+    return with("a.i", changed(deck, "fill=900", fill) + "tr4 1 -2.5 30\n*tr5 0 0 0 90 0 90 180 90 90\n", "")
+        .grid.frame()
+        .centre_mm;
+  };
+  const Vec3d moved = centre_mm("fill=900") + Vec3d{10, -25, 300};
+  for (const char* fill : {"fill=900(1 -2.5 30)", "*FILL=900 ( 1 -2.5 3+1 ) imp:p=1", "fill=900 (4)"})
+    EXPECT_LT(norm(centre_mm(fill) - moved), 1e-9) << fill;
+  EXPECT_REFUSED(centre_mm("fill=900 (0 0 0 0 1 0 -1 0 0 0 0 1)"), "only a shift");
+  EXPECT_REFUSED(centre_mm("fill=900 (5)"), "only a shift");
+  EXPECT_REFUSED(centre_mm("fill=900 (6)"), "no card TR6");
+  EXPECT_REFUSED(centre_mm("fill=900 (1 2)"), "a.i:");
+  EXPECT_REFUSED(centre_mm("fill=900 (1 2 3"), "not closed");
+  EXPECT_REFUSED(centre_mm("fill=900 (1e300 0 0)"), "a.i");
+  EXPECT_REFUSED(centre_mm("fill=900 (4)\n903 0 -9 fill=900"), "not the one cell");
+  EXPECT_REFUSED(centre_mm("fill=900 u=901\n903 0 -9 fill=901 (4)"), "not the one cell");
 }
 
 }  // namespace

@@ -18,9 +18,27 @@ const Cell& find_lattice(const Model& model, const InputStream& file) {
   if (count != 1) file.fail(fmt::format("the deck has {} lattices; a phantom is one cell with LAT=1", count));
   const Cell& cell = *std::ranges::find_if(model.cells(), is_lattice);
   if (cell.lattice != 1) cell.card->fail("the lattice is hexagonal; only LAT=1 is read");
-  if (cell.transformed)
+  if (cell.transformed || cell.fill_is_transformed())
     cell.card->fail("the lattice or one of its elements is transformed, by TRCL or within FILL");
   return cell;
+}
+
+// Only a cell that alone holds the lattice may move it.
+Vec3d lattice_shift_cm(const Model& model, const Cell& grid) {
+  const auto holds_grid = [&](const Cell& cell) {
+    std::string_view fill = cell.fill.substr(0, cell.fill.find('('));
+    return cell.lattice == 0 && parse_number(next_word(fill)) == grid.universe;
+  };
+  const bool held_once = std::ranges::count_if(model.cells(), holds_grid) == 1;
+  Vec3d shift;
+  for (const Cell& cell : model.cells()) {
+    if (cell.transformed && !cell.fill.empty()) cell.card->fail("a filled cell is transformed by TRCL");
+    if (!cell.fill_is_transformed()) continue;
+    if (!held_once || !holds_grid(cell))
+      cell.card->fail("a FILL is transformed, and this is not the one cell that holds the lattice");
+    shift = model.fill_shift_cm(cell);
+  }
+  return shift;
 }
 
 // Takes the three ranges, such as -13:12, off the text. Returns their first and last indices.
@@ -150,15 +168,13 @@ Image read_mcnp_lattice(const std::filesystem::path& path, InputFiles& inputs) {
   const auto [first, last] = lattice::read_ranges(fill, *grid.card);
   image.place.shape = image_shape(last - first + Vec3d{1, 1, 1}, file);
   const Bounds element = lattice::place_lattice(model.faces(grid), first, *grid.card, image.place);
+  image.place.corner_mm =
+      image.place.corner_mm.value_or(Vec3d{}) + kMmPerCm * lattice::lattice_shift_cm(model, grid);
   check_steps(image.place, file);
   const std::vector<int> universes = lattice::read_fill(fill, *grid.card, file, image);
 
   std::map<int, std::vector<const lattice::Cell*>> cells;
-  for (const lattice::Cell& cell : model.cells()) {
-    cells[cell.universe].push_back(&cell);
-    if (cell.transformed && !cell.fill.empty())
-      cell.card->fail("a filled cell is transformed, by TRCL or within FILL");
-  }
+  for (const lattice::Cell& cell : model.cells()) cells[cell.universe].push_back(&cell);
   std::vector<std::uint16_t> ids;
   std::set<int> taken(universes.begin(), universes.end());
   int spare = kMaxLabelId - 2;  // A table top takes two more.

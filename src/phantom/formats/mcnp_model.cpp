@@ -28,7 +28,6 @@ void read_keywords(std::string_view word, std::string_view rest, Cell& cell) {
     if (word == "fill" || word == "*fill") cell.fill = rest;
     if (word.starts_with("trcl") || word.starts_with("*trcl")) cell.transformed = true;
   }
-  if (cell.fill.find('(') != std::string_view::npos) cell.transformed = true;
 }
 
 Cell read_cell(const Card& card, const std::vector<Cell>& earlier, const std::map<int, std::size_t>& places) {
@@ -97,6 +96,10 @@ Model::Model(const Deck& deck) {
     const std::string_view name = next_word(rest);
     if (name == "u" || name == "lat" || name == "fill" || name == "trcl" || name == "*trcl")
       card.fail("U, LAT, FILL and TRCL are read only from the cell cards");
+    if (const std::string_view plain = name.substr(name.starts_with('*') ? 1 : 0);
+        plain.starts_with("tr") && parse_count(plain.substr(2)) &&
+        !transformations_.emplace(card.integer(plain.substr(2)), &card).second)
+      card.fail(fmt::format("transformation {} appears twice", plain.substr(2)));
     if (!name.starts_with('m') || !parse_count(name.substr(1))) continue;
     if (!materials_.emplace(card.integer(name.substr(1)), &card).second)
       card.fail(fmt::format("material {} appears twice", name.substr(1)));
@@ -160,6 +163,25 @@ std::optional<bool> Model::holds(const Cell& cell, Vec3d point_cm) const {
     inside = inside && below == reference.starts_with('-');
   }
   return cell.transformed ? std::nullopt : std::optional(inside);
+}
+
+Vec3d Model::fill_shift_cm(const Cell& cell) const {
+  const Card* card = cell.card;
+  std::string_view text = cell.fill.substr(cell.fill.find('(') + 1);
+  if (text.find(')') == std::string_view::npos) card->fail("the bracket after FILL is not closed");
+  text = text.substr(0, text.find(')'));
+  if (const std::string_view number = trimmed(text); parse_count(number)) {
+    const auto found = transformations_.find(card->integer(number));
+    if (found == transformations_.end()) card->fail(fmt::format("the deck has no card TR{}", number));
+    card = found->second;
+    text = card->text;
+    next_word(text);
+  }
+  Vec3d shift;
+  for (int axis = 0; axis < 3; ++axis) shift[axis] = card->number(next_word(text));
+  if (!next_word(text).empty())
+    card->fail("the lattice is transformed by more than three numbers; only a shift is read");
+  return shift;
 }
 
 Material Model::material(const Cell& cell) const {

@@ -16,8 +16,10 @@ struct Cell {
   double density = 0;  // Negative in g/cm3, positive in atoms a barn-cm.
   std::vector<std::string_view> region;
   int universe = 0, lattice = 0;
-  std::string_view fill;  // The text after that keyword.
-  bool transformed = false;
+  std::string_view fill;     // The text after that keyword.
+  bool transformed = false;  // By TRCL.
+
+  bool fill_is_transformed() const { return fill.find('(') != std::string_view::npos; }
 };
 
 // A face of a region: which way is out, and where it is in cm.
@@ -37,6 +39,8 @@ class Model {
   // Nothing if the cell is more than an intersection of planes, boxes and spheres.
   std::optional<bool> holds(const Cell& cell, Vec3d point_cm) const;
   Material material(const Cell& cell) const;
+  // How far a transformed FILL moves its universe. Throws if it may do more than that.
+  Vec3d fill_shift_cm(const Cell& cell) const;
 
  private:
   struct Surface {
@@ -47,7 +51,7 @@ class Model {
   std::optional<Surface> surface(std::string_view reference) const;
 
   std::vector<Cell> cells_;
-  std::map<int, const Card*> surfaces_, materials_;
+  std::map<int, const Card*> surfaces_, materials_, transformations_;
 };
 
 }  // namespace kerma::lattice
