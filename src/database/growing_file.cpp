@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "database/database_file.hpp"
+#include "io/file_lock.hpp"
 #include "io/staged_file.hpp"
 
 namespace kerma::database {
@@ -19,6 +20,7 @@ void GrowingFile::add(Entry entry, double save_seconds) {
 }
 
 std::size_t GrowingFile::save() {
+  const FileLock lock(path_);
   Database all;
   try {
     all = stored();

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "database/database_file.hpp"
 #include "database/growing_file.hpp"
@@ -99,8 +101,9 @@ TEST_F(Databases, AreExtendedAndKeepWhatTheyHad) {
   EXPECT_THAT(build(both, "--force").out, HasSubstr("2 entries, 1 of them new"));
 }
 
-TEST_F(Databases, NeverMixTwoVersionsOfAScannerOrTwoPositions) {
-  const auto plan_of = [&](const std::string& phantom, int filter_mm, const std::string& position) {
+class GrowingDatabase : public Databases {
+ protected:
+  database::Plan plan_of(const std::string& phantom, int filter_mm, const std::string& position) {
     folder.write("ct.yaml",
                  fmt::format("source_to_isocentre_mm: 500\nfan_angle_deg: 50\nspectrum: {{anode_angle_deg: "
                              "7, filtration: [{{material: Al, thickness_mm: {}}}]}}",
@@ -112,16 +115,20 @@ TEST_F(Databases, NeverMixTwoVersionsOfAScannerOrTwoPositions) {
                     "plan", folder.path());
     PhantomCache cache;
     InputFiles inputs;
-    return database::Plan(file, cache, inputs);
-  };
-  const auto store = [&](const database::Plan& plan, bool replace) {
+    return {file, cache, inputs};
+  }
+
+  std::size_t store(const database::Plan& plan, bool replace) const {
     database::Entry entry = plan.items()[0].entry;
     entry.organs = entry.flags = {"all"};
     entry.dose = entry.std_error = std::vector<float>(entry.cell(entry.axis_y_mm.size(), 0), 1);
     database::GrowingFile file(folder / "d.h5", plan, replace);
     file.add(entry, 1e9);
     return file.save();
-  };
+  }
+};
+
+TEST_F(GrowingDatabase, NeverMixesTwoVersionsOfAScannerOrTwoPositions) {
   EXPECT_EQ(store(plan_of("a", 5, "HFS"), false), 1);
   EXPECT_EQ(store(plan_of("b", 5, "HFS"), false), 2);
   const database::Plan thicker = plan_of("c", 6, "HFS");
@@ -131,6 +138,25 @@ TEST_F(Databases, NeverMixTwoVersionsOfAScannerOrTwoPositions) {
   EXPECT_THROW(store(plan_of("d", 6, "HFP"), true), RunError);
   EXPECT_EQ(database::read_database(folder / "d.h5").entries.at(0).phantom, "c");
   EXPECT_THAT(kerma(folder, "db export d-*.h5").out, HasSubstr("\nd,ct,80,"));
+}
+
+TEST_F(GrowingDatabase, KeepsTheEntriesOfBuildsThatSaveAtOnce) {
+  constexpr std::size_t kBuilds = 8;
+  std::vector<database::Plan> plans;
+  plans.reserve(kBuilds);
+  for (std::size_t i = 0; i < kBuilds; ++i) plans.push_back(plan_of(fmt::format("p{}", i), 5, "HFS"));
+  std::vector<pid_t> builds;
+  for (const database::Plan& plan : plans) {
+    builds.push_back(fork());
+    if (builds.back() == 0) _exit(store(plan, false) > 0 ? 0 : 1);
+  }
+  for (const pid_t one : builds) {
+    int status = -1;
+    waitpid(one, &status, 0);
+    EXPECT_EQ(status, 0);
+  }
+  EXPECT_EQ(database::read_database(folder / "d.h5").entries.size(), kBuilds);
+  EXPECT_EQ(shell(folder, "LC_ALL=C ls -A").out, "bent.yaml\nct.yaml\nd.h5\n");
 }
 
 }  // namespace
