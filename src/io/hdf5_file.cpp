@@ -177,8 +177,12 @@ void Hdf5File::write_slices(const std::string& name, const Shape& shape,
   const Handle layout(H5Pcreate(H5P_DATASET_CREATE));
   H5Pset_chunk(layout, 3, chunk.data());
   H5Pset_fletcher32(layout);
+  // With no cache, a full disk fails the write. Were it to fail the closing of the dataset, HDF5 2 would
+  // crash.
+  const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
+  H5Pset_chunk_cache(access, 0, 0, H5D_CHUNK_CACHE_W0_DEFAULT);
   const Handle set(
-      checked(H5Dcreate2(*file_, name.c_str(), H5T_NATIVE_FLOAT, space, links, layout, H5P_DEFAULT), name));
+      checked(H5Dcreate2(*file_, name.c_str(), H5T_NATIVE_FLOAT, space, links, layout, access), name));
   for (std::size_t number = 0; number < shape[0]; ++number) {
     const Handle part(select_slice(space, shape, number));
     checked(H5Dwrite(set, H5T_NATIVE_FLOAT, part, space, H5P_DEFAULT, slice(number).data()), name);
