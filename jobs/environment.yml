@@ -17,6 +17,7 @@ dependencies:
   - openmpi
   - openssl
   - pkg-config
+  - time
   - xraylib>=4
   - yaml-cpp
   - zlib

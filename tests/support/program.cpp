@@ -50,11 +50,10 @@ Outcome kerma(const Scratch& folder, const std::string& arguments, int ranks) {
 
 double peak_kb(const Scratch& folder, const std::string& arguments) {
   const Outcome outcome =
-      shell(folder, fmt::format("ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=0 {} {} >&2 & while grep "
-                                "VmHWM /proc/$!/status; do sleep 0.01; done; wait $!",
+      shell(folder, fmt::format("env ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=0 time --format=%M {} {}",
                                 program(), arguments));
   if (outcome.status != 0) throw std::runtime_error(outcome.err);
-  return parse_number(words(outcome.out).end()[-2]).value_or(0);
+  return std::stod(std::string(words(outcome.err).back()));
 }
 
 }  // namespace kerma::test
