@@ -21,16 +21,21 @@ enum class Found : std::uint8_t { kNothing, kPart, kAll };
 Found resume(Simulation& simulation, const ResultFolder& folder, bool force) {
   const std::uint64_t wanted = simulation.study().goal().histories;
   std::optional<Transported> furthest;
+  std::optional<RunIdentity> checkpointed;
   std::string fault;
   for (const fs::path& path : {folder.checkpoint(), folder.result()}) {
     std::error_code ignored;
     if (!fs::exists(path, ignored)) continue;
     try {
       Checkpoint earlier = read_checkpoint(path);
+      if (path == folder.checkpoint()) checkpointed = earlier.identity;
       if (path == folder.result() && folder.is_whole() &&
           earlier.identity.inputs == simulation.identity().inputs &&
-          (earlier.identity.goal == simulation.identity().goal || earlier.state.histories >= wanted))
+          (earlier.identity.goal == simulation.identity().goal || earlier.state.histories >= wanted)) {
+        // A kill may have come before the tidying. Any other run's checkpoint is work to keep.
+        if (checkpointed == earlier.identity || !fs::exists(folder.checkpoint(), ignored)) folder.tidy();
         return Found::kAll;
+      }
       if (const std::string cause = simulation.fault_in(earlier); !cause.empty())
         throw InputError(fmt::format("cannot go on from {}: {}", path.string(), cause));
       if (!furthest || furthest->histories < earlier.state.histories) furthest = std::move(earlier.state);

@@ -15,6 +15,8 @@ struct RunIdentity {
   std::string build, backend;
 
   std::string goal;  // When the run is to end.
+
+  bool operator==(const RunIdentity&) const = default;
 };
 
 struct Checkpoint {

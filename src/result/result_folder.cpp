@@ -131,8 +131,13 @@ void ResultFolder::write(const Result& result, const std::string& report_html) c
   sync_folder(folder_);
   complete.commit();
   sync_folder(folder_);
-  fs::remove(checkpoint(), error);
+  tidy();
   if (result.images) result.images->release();
+}
+
+void ResultFolder::tidy() const {
+  std::error_code ignored;
+  fs::remove(checkpoint(), ignored);
   for (const std::string& name : all_files()) remove_staged(folder_, name);
 }
 

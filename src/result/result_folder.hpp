@@ -26,6 +26,9 @@ class ResultFolder {
   // It removes those files of an earlier result that this one does not have, and the checkpoint.
   void write(const Result& result, const std::string& report_html) const;
 
+  // Removes the checkpoint, and what killed runs had staged.
+  void tidy() const;
+
  private:
   std::filesystem::path folder_;
   bool overwrite_;

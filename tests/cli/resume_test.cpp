@@ -54,9 +54,10 @@ TEST_F(Resume, TwentyKillsChangeNoByte) {
   int resumed = 0;
   for (int i = 0; i < 20; ++i) {
     const double delay = std::uniform_real_distribution(0.0, seconds / 8)(random);
-    const Outcome outcome =
-        interrupted(options + "--out parts --checkpoint-seconds 0.01", i % 4, i % 5 == 4 ? "true" : kStarted,
-                    fmt::format("sleep {:.3f}; kill -KILL $ranks $pid", delay));
+    const Outcome outcome = interrupted(
+        options + "--out parts --checkpoint-seconds 0.01", i % 4, i % 5 == 4 ? "true" : kStarted,
+        fmt::format("sleep {:.3f}; kill -STOP $pid; kill -KILL $(cat /proc/$pid/task/*/children) $pid",
+                    delay));
     ASSERT_EQ(outcome.error_lines(), 0) << outcome.err;
     resumed += outcome.err.find("Going on after") != std::string::npos ? 1 : 0;
     if (std::filesystem::exists(folder / "parts/result.h5")) break;
@@ -66,6 +67,25 @@ TEST_F(Resume, TwentyKillsChangeNoByte) {
   expect_same({"organs.csv", "labels.csv", "rotations.csv", "dose_pGy_per_photon.nii.gz",
                "dose_rel_std_error.nii.gz"});
   EXPECT_EQ(shell(folder, "ls -A parts").out, shell(folder, "ls -A whole").out);
+}
+
+TEST_F(Resume, ClearsWhatAKillLeftBesideAWholeResultButKeepsOtherWork) {
+  ASSERT_EQ(run("--out parts --resume").status, 0);
+  const std::string listing = shell(folder, "ls -A parts").out;
+  const Checkpoint own = read_checkpoint(folder / "parts/result.h5");
+  const auto listing_after_resume = [&] {
+    folder.write("parts/.result.h5.node-1-0.part", "trial");
+    EXPECT_THAT(run("--out parts --resume").out, HasSubstr("already done"));
+    return shell(folder, "ls -A parts").out;
+  };
+  EXPECT_EQ(listing_after_resume(), listing);
+  save_checkpoint(folder / "parts/checkpoint.h5", own.identity, own.state);
+  EXPECT_EQ(listing_after_resume(), listing);
+
+  RunIdentity longer = own.identity;
+  longer.goal = "200000 histories";
+  save_checkpoint(folder / "parts/checkpoint.h5", longer, own.state);
+  EXPECT_THAT(listing_after_resume(), testing::AllOf(HasSubstr("checkpoint.h5"), HasSubstr(".part")));
 }
 
 TEST_F(Resume, EachSignalStopsAtACheckpoint) {
