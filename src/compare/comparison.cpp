@@ -128,6 +128,7 @@ void divide_by(const std::string& organ, Comparison& comparison) {
   }
   if (std::any_of(found + 1, pairs.end(), fits))
     throw InputError(fmt::format("--relative-to {}: several matched labels have that name", organ));
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the original is erased below.
   const Pair base = *found;
   if (base.result.value == 0)
     throw InputError(fmt::format("--relative-to {}: it has no dose in the result", organ));

@@ -13,7 +13,7 @@ constexpr std::size_t kMostItems = 100000;
 
 // Each calls visit(dataset, member) for what has one value for each phantom or entry.
 template <class Visit>
-void for_each_patient_column(Visit visit) {
+void for_each_patient_column(const Visit& visit) {
   visit(
       "name", [](auto& one) -> auto& { return one.name; });
   visit(
@@ -39,7 +39,7 @@ void for_each_patient_column(Visit visit) {
 }
 
 template <class Visit>
-void for_each_entry_column(Visit visit) {
+void for_each_entry_column(const Visit& visit) {
   visit(
       "phantom", [](auto& one) -> auto& { return one.phantom; });
   visit(
@@ -95,7 +95,7 @@ auto column_reader(const Hdf5File& file, const std::string& group, std::vector<R
 }
 
 template <class Visit>
-void for_each_range_column(Visit visit) {
+void for_each_range_column(const Visit& visit) {
   visit("range", std::mem_fn(&LandmarkRange::name));
   visit("range_top_mm", std::mem_fn(&LandmarkRange::top_mm));
   visit("range_bottom_mm", std::mem_fn(&LandmarkRange::bottom_mm));

@@ -53,7 +53,7 @@ template <class T, class Read>
 herr_t from_buffer(std::vector<T>& values, Read read) {
   if constexpr (std::is_same_v<T, std::string>) {
     std::vector<char*> pointers(values.size());
-    const herr_t status = read(pointers.data());
+    const herr_t status = read(static_cast<void*>(pointers.data()));
     for (std::size_t i = 0; status >= 0 && i < values.size(); ++i) {
       if (pointers[i] != nullptr) values[i] = pointers[i];
       H5free_memory(pointers[i]);
@@ -286,7 +286,7 @@ void Hdf5File::set_attribute(const std::string& name, const T& value) {
   const Handle item(checked(H5Acreate2(*file_, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT), name));
   if constexpr (std::is_same_v<T, std::string>) {
     const char* text = value.c_str();
-    checked(H5Awrite(item, type, &text), name);
+    checked(H5Awrite(item, type, static_cast<const void*>(&text)), name);
   } else {
     checked(H5Awrite(item, type, &value), name);
   }

@@ -25,6 +25,7 @@ std::string shell_words(const std::vector<std::string>& words) {
 }
 
 std::optional<std::string> output_of(const std::vector<std::string>& command, bool quiet) {
+  // NOLINTNEXTLINE(bugprone-command-processor): shell_words() quotes every word.
   std::FILE* pipe = popen((shell_words(command) + (quiet ? " 2>/dev/null" : "")).c_str(), "r");
   if (pipe == nullptr) return std::nullopt;
   std::string output;

@@ -155,6 +155,7 @@ void add_tally(Cards& cards, const Phantom& phantom, Level level, const std::vec
 
 void add_tallies(Cards& cards, const Phantom& phantom) {
   std::vector<Organ> labels;
+  labels.reserve(phantom.labels.size());
   for (std::uint32_t i = 0; i < phantom.labels.size(); ++i)
     labels.push_back({phantom.labels[i].name, {LabelIndex{i}}});
   cards.comment("Doses by label and by organ. kerma compare relies on these cards as they are.");

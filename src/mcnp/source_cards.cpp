@@ -201,6 +201,7 @@ void add_travel(Cards& cards, const Trajectory& path, const std::vector<Arc>& ar
   }
   const auto add_rotations = [&](int number, const Arc& arc) {
     std::vector<Interval> parts;
+    parts.reserve(arc.visits);
     for (std::uint32_t i = 0; i < arc.visits; ++i) parts.push_back(centred(i * path.step_mm, spot_mm));
     add_positions(cards, number, parts);
   };

@@ -219,6 +219,7 @@ LabelSet labels_of(const std::vector<Shape>& shapes, const std::map<std::string,
 std::vector<Piece> pieces_of(const std::vector<Shape>& shapes) {
   SolidCount count;
   std::vector<std::vector<Piece>> copies;
+  copies.reserve(shapes.size());
   for (std::uint32_t i = 0; i < shapes.size(); ++i)
     copies.push_back(copies_of(shapes[i], LabelIndex{i + 1}, count));
   std::size_t named_cuts = 0;

@@ -24,6 +24,7 @@ std::string view_picture(const projection::Protocol& protocol, const ImageStack&
   const double aspect = detector.height_mm / detector.width_mm;
   const std::array titles = {"Primary", "Single Compton", "Single Rayleigh", "Multiple scatter", "Total"};
   std::vector<Panel> panels;
+  panels.reserve(titles.size() + 1);
   for (std::size_t kind = 0; kind < titles.size(); ++kind)
     panels.push_back({titles.at(kind), protocol.columns, stack.read(kImageKinds.at(kind), view), aspect});
   Panel ratio = {"Scatter to primary", protocol.columns, panels.back().values, aspect};

@@ -44,6 +44,7 @@ std::vector<Vec3f> points_of(const std::vector<LabelIndex>& organ, const Survey&
     all.insert(all.end(), found.points[row(label)].begin(), found.points[row(label)].end());
   if (all.size() <= most) return all;
   std::vector<Vec3f> points;
+  points.reserve(most);
   for (std::size_t i = 0; i < most; ++i) points.push_back(all[(2 * i + 1) * all.size() / (2 * most)]);
   return points;
 }

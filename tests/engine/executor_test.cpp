@@ -35,6 +35,7 @@ TEST_P(Executors, ListsThatRunTogetherKeepTheirOwnTallies) {
       read(protocol_text(kSmallScan, {"run.variance_reduction=true", "run.batches=512"})));
   const std::unique_ptr<Executor> executor = executor_for(problem, GetParam());
   std::vector<WorkList> lists;
+  lists.reserve(70);
   for (std::uint64_t i = 0; i < 70; ++i)
     lists.emplace_back(problem.layout(), problem.layout().ranges({i * 1000, i * 1000 + i % 7 * 150}));
   const std::vector<RoundTally> together = executor->run(lists);

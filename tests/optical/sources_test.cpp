@@ -172,6 +172,7 @@ TEST(Optics, ReflectionIsFresnels) {
 }
 
 TEST(Optics, AttenuationIsExponential) {
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): the count of steps does not matter.
   for (float depth = 1e-6F; depth < 80; depth *= 1.1F) {
     EXPECT_NEAR(math::exp(-depth) / std::exp(-double{depth}), 1, 4e-7);
     EXPECT_NEAR(optical::mean_survival(depth) * depth / -std::expm1(-double{depth}), 1, 2e-6);

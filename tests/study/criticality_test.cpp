@@ -45,6 +45,7 @@ void expect_k(const Result& result, double expected, double most_error = 1) {
 std::string soods_materials() {
   const Table table = shared_table("criticality/materials.csv", "sigma_f");
   std::vector<std::string> materials;
+  materials.reserve(table.rows());
   for (std::size_t i = 0; i < table.rows(); ++i) {
     materials.push_back(
         fmt::format("{}: {{nu: {}, fission_per_cm: {}, capture_per_cm: {}, scatter_per_cm: {}}}",

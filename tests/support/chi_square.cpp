@@ -48,6 +48,7 @@ testing::AssertionResult samples_follow(const std::function<double()>& sample,
                                       1)];
   }
   std::vector<double> weights;
+  weights.reserve(counts.size());
   for (std::size_t i = 0; i < counts.size(); ++i)
     weights.push_back(integrate(density, edges[i], edges[i + 1], 4));
   return counts_follow(counts, weights);

@@ -37,6 +37,7 @@ Outcome shell(const Scratch& folder, const std::string& command) {
   constexpr int kSeconds = 120;
 #endif
   const Scratch logs;
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests run commands as users type them.
   const int status = std::system(
       fmt::format("cd '{}' && timeout {} sh '{}' </dev/null >'{}' 2>'{}'", folder.path().string(), kSeconds,
                   logs.write("command", command).string(), (logs / "out").string(), (logs / "err").string())

@@ -64,6 +64,7 @@ double solve_fat(const Fatten& pieces_at, const Body& body, double mass_kg, cons
   constexpr double kTolerance = 1e-4;
   constexpr int kMostSteps = 20;
   std::vector<double> kg_per_mm3;
+  kg_per_mm3.reserve(body.set.labels.size());
   for (const Label& label : body.set.labels)
     kg_per_mm3.push_back(label.density_g_cm3 / kMm3PerCm3 / kGramsPerKg);
   // Mass grows as the square of the girth, so its root is nearly linear in the amount.
@@ -143,8 +144,8 @@ std::optional<MemberChoice> choose_member(const Node& family, const Node& name, 
   if (!member) return std::nullopt;
   const std::optional<Node> mass = keys.find("mass_kg");
   const std::optional<Node> arms = keys.find("arms");
-  const MemberChoice choice = {*member, mass ? mass->number(0, 1e6) : mass_kg.value_or(reference_kg(*member)),
-                               arms ? arms->choice({"down", "up"}) == 1 : arms_up};
+  MemberChoice choice = {*member, mass ? mass->number(0, 1e6) : mass_kg.value_or(reference_kg(*member)),
+                         arms ? arms->choice({"down", "up"}) == 1 : arms_up};
   check_mass(*member, choice.mass_kg, mass.value_or(name));
   return choice;
 }

@@ -37,6 +37,7 @@ class Warnings final : public dcmtk::log4cplus::Appender {
 
  private:
   void append(const dcmtk::log4cplus::spi::InternalLoggingEvent& event) override {
+    // NOLINTNEXTLINE(readability-redundant-string-cstr): OFString is std::string only in some builds.
     const std::string_view text = event.getMessage().c_str();
     if (!text.starts_with("Invalid SOS parameters")) last() = text;  // Harmless, and common.
   }

@@ -40,8 +40,8 @@ std::vector<Slab> read_slabs(const Node& list, const Node& materials) {
     slab.bins = static_cast<std::uint32_t>(node.get("bins", "10").count(1, kMostBins));
     right_cm += slab.thickness_cm;
     paths += slab.thickness_cm * slab.total_per_cm();
-    if ((bins += slab.bins) > kMostBins)
-      node.fail(fmt::format("the slabs have more than {} bins", kMostBins));
+    bins += slab.bins;
+    if (bins > kMostBins) node.fail(fmt::format("the slabs have more than {} bins", kMostBins));
   }
   if (std::ranges::none_of(slabs, &Slab::is_fissile))
     list.fail("no slab is fissile, so there is no chain reaction; give a material nu and fission_per_cm");

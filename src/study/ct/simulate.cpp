@@ -24,6 +24,7 @@ double error_of(const DoseRow& organ) { return organ.rel_std_error.value_or(1); 
 
 DoseRow least_precise(const Precision& precision, const std::vector<DoseRow>& organs) {
   std::vector<DoseRow> chosen;
+  chosen.reserve(precision.organs.size());
   for (const std::size_t organ : precision.organs) chosen.push_back(organs[organ]);
   if (chosen.empty()) {
     const auto dose = [](const DoseRow& organ) { return organ.dose_pGy_per_photon.value_or(0); };

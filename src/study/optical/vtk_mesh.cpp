@@ -168,6 +168,7 @@ class VtkReader {
     if (!name && cell_arrays_.size() < 2)
       return cell_arrays_.empty() ? nullptr : &cell_arrays_.begin()->second;
     std::vector<std::string> names;
+    names.reserve(cell_arrays_.size());
     for (const auto& array : cell_arrays_) names.push_back(quoted_text(array.first));
     file_.fail(fmt::format("label_array must name the cell data that holds the labels; it has {}",
                            fmt::join(names, ", ")));

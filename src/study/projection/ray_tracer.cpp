@@ -11,6 +11,7 @@ RayTracer::RayTracer(const Problem& problem) : protocol_(problem.protocol()), ra
       scan ? problem.source().photons_in_field()
            : photon_count(spectrum) * protocol_.point.field.solid_angle_from(protocol_.views[0].source_mm);
   std::vector<Material> materials;
+  materials.reserve(protocol_.phantom.materials.size() + 1);
   for (const Composition& composition : protocol_.phantom.materials) materials.push_back({composition, 1});
   materials.push_back({protocol_.surroundings.composition, 1});
   for (const Layer& layer : scan ? scan->beam.layers_along(0, 0) : std::vector<Layer>{})
