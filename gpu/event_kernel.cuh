@@ -8,9 +8,9 @@
 namespace kerma::gpu {
 
 struct EventBlock {
-  static constexpr int kThreads = 640;  // Fewer on a GPU with less shared memory.
+  static constexpr int kThreads = 576;  // Fewer on a GPU with less shared memory.
   static constexpr int kPerMultiprocessor = 2;
-  static constexpr int kParticlesPerWarp = 64;  // More would take the place of a quarter of the first cache.
+  static constexpr int kParticlesPerWarp = 72;  // More would take the place of a quarter of the first cache.
 };
 
 // Two stacks that grow from the ends of one array. The whole warp calls each method.
@@ -58,11 +58,12 @@ class WarpPool {
   }
 
   // Every lane must be free.
-  __device__ void take_events(Particle& particle, Phase& phase) {
+  __device__ void take_events(const Model& model, Particle& particle, Phase& phase) {
     __syncwarp();
     if (lane() < events_) {
       const Parked parked = slots_[kLast + 1 - events_ + lane()];
       phase = parked.resume_event(particle);
+      if constexpr (requires { model.recall(particle); }) model.recall(particle);
     }
     __syncwarp();
     events_ = max(0, events_ - kWarpLanes);
@@ -116,10 +117,13 @@ __global__ void __launch_bounds__(EventBlock::kThreads, EventBlock::kPerMultipro
     } else if (pool.events() < min(births, kWarpLanes)) {
       pool.park_flights(particle, phase);
       give_birth(model, __ballot_sync(kAllLanes, lane() < births), feed, scorer, particle, phase);
+      // A particle may be born in a sequel, where it cannot be parked. The others fly with it.
+      if constexpr (Model::is_sequel(static_cast<Phase>(1)))
+        advance_with_sequels<Phase::kFlight>(model, particle, phase, scorer);
       pool.settle(particle, phase);
     } else {
       pool.park_flights(particle, phase);
-      pool.take_events(particle, phase);
+      pool.take_events(model, particle, phase);
       for_each_phase<Phase>([&](auto step) {
         constexpr Phase kStep = decltype(step)::value;
         if constexpr (kStep != Phase::kFlight && kStep != Phase::kBirth && !Model::is_sequel(kStep))

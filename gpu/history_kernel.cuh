@@ -42,8 +42,8 @@ __global__ void __launch_bounds__(HistoryBlock::kThreads, HistoryBlock::kPerMult
         const unsigned idle = __ballot_sync(kAllLanes, phase == kStep);
         if (__popc(idle) >= quorum) give_birth(model, idle, feed, scorer, particle, phase);
       } else if constexpr (kQuorum > 0) {
-        while (__popc(__ballot_sync(kAllLanes, phase == kStep)) >= quorum) {
-          if (phase == kStep) advance_with_sequels<kStep>(model, particle, phase, scorer);
+        while (__popc(__ballot_sync(kAllLanes, is_due<kStep, Model>(phase))) >= quorum) {
+          if (is_due<kStep, Model>(phase)) advance_with_sequels<kStep>(model, particle, phase, scorer);
         }
       } else if constexpr (!Model::is_sequel(kStep)) {
         advance_with_sequels<kStep>(model, particle, phase, scorer);

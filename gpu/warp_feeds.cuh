@@ -47,7 +47,7 @@ class HistoryFeed {
   std::uint32_t taken_ = 0;
 };
 
-// A scorer that also takes copies, and stacks them in global memory. They are few, so the traffic is slight.
+// A scorer that also takes copies, and stacks them in global memory.
 //
 // A warp starts no history while kEnoughCopies wait. So the stack never holds more than what those, and the
 // particles in hand, can be split into.
@@ -62,8 +62,15 @@ class CopyingScorer : public Scorer {
     __syncwarp();
   }
 
-  __device__ void spawn(const typename Model::Particle& particle, typename Model::Phase phase) const {
-    stack()[atomicAdd(&size(), 1)] = Model::Parked::at_event(particle, phase);
+  // With the atomic in the loop, the compiler would test before every vote that the warp is whole.
+  template <class Make>
+  __device__ void spawn(std::uint32_t count, Make make) const {
+    if (count == 0) return;
+    typename Model::Parked* const slots = stack() + atomicAdd(&size(), static_cast<int>(count));
+#pragma unroll 1
+    for (std::uint32_t i = 0; i < count; ++i)
+      slots[i] =
+          kFlying ? Model::Parked::in_flight(make(i)) : Model::Parked::at_event(make(i), Model::kCopyPhase);
   }
 
   // The whole warp calls these two.
@@ -76,14 +83,23 @@ class CopyingScorer : public Scorer {
   __device__ void take_copies(unsigned wanting, typename Model::Particle& particle,
                               typename Model::Phase& phase) const {
     const int count = copies();
-    if ((wanting >> lane() & 1U) != 0 && rank_among(wanting) < count)
-      phase = stack()[count - 1 - rank_among(wanting)].resume_event(particle);
+    if ((wanting >> lane() & 1U) != 0 && rank_among(wanting) < count) {
+      const typename Model::Parked copy = stack()[count - 1 - rank_among(wanting)];
+      if constexpr (kFlying) {
+        copy.resume_flight(particle);
+      } else {
+        copy.resume_event(particle);
+      }
+      phase = Model::kCopyPhase;
+    }
     __syncwarp();
     if (lane() == 0) size() = count > __popc(wanting) ? count - __popc(wanting) : 0;
     __syncwarp();
   }
 
  private:
+  static constexpr bool kFlying = Model::kCopyPhase == Model::Phase::kFlight;
+
   __device__ static int& size() {
     __shared__ int sizes[kWarpLanes];  // NOLINT(modernize-avoid-c-arrays): std::array has no device methods.
     return sizes[warp_in_block()];

@@ -60,6 +60,26 @@ KERMA_HD std::uint32_t mul_high(std::uint32_t a, std::uint32_t b) {
 #endif
 }
 
+// Byte 0 is the lowest.
+KERMA_HD std::uint32_t byte_of(std::uint32_t word, std::uint32_t byte) {
+#ifdef __CUDA_ARCH__
+  std::uint32_t found = 0;
+  asm("prmt.b32 %0, %1, 0, %2;" : "=r"(found) : "r"(word), "r"(0x4440U | byte));
+  return found;
+#else
+  return word >> 8 * byte & 0xFFU;
+#endif
+}
+
+// The least n for which 2^n >= count, where count is at least 1.
+KERMA_HD std::uint32_t ceil_log2(std::uint32_t count) {
+#ifdef __CUDA_ARCH__
+  return 32 - __clz(count - 1);
+#else
+  return static_cast<std::uint32_t>(31 - __builtin_clz(2 * count - 1));
+#endif
+}
+
 // floor(x) for 0 <= x < 2^23, and at least 2^23 for any other x, so that one comparison checks both ends.
 KERMA_HD std::uint32_t floor_index(float x) {
 #ifdef __CUDA_ARCH__

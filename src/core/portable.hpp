@@ -31,8 +31,8 @@ struct Span {
     return data[index];
   }
 
-  // For the integers of an array of voxels. It passes by a GPU's first cache, where they would never be found
-  // again and would push out the cross sections.
+  // For the integers of a large array that is read at random. It passes by a GPU's first cache, where they
+  // would seldom be found again and would push out the cross sections.
   KERMA_HD std::uint32_t read_once(std::uint32_t index) const {
 #ifdef __CUDA_ARCH__
     std::uint32_t word = 0;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 #include <vector>
 
 #include "engine/executor.hpp"
@@ -17,14 +16,15 @@ template <class Model>
 struct CpuScorer {
   TallyShape shape;
   std::uint64_t* sums;
-  std::vector<std::pair<typename Model::Particle, typename Model::Phase>> copies = {};
+  std::vector<typename Model::Particle> copies = {};
 
   KERMA_HD void add(std::uint32_t bin, std::uint32_t batch, std::uint32_t quanta) const {
     sums[shape.cell(bin, batch)] += quanta;
   }
-  [[gnu::noinline]] void spawn(const typename Model::Particle& particle, typename Model::Phase phase) {
-    copies.emplace_back(particle, phase);
+  KERMA_HD void spawn(std::uint32_t count, auto make) {
+    for (std::uint32_t i = 0; i < count; ++i) keep(make(i));
   }
+  [[gnu::noinline]] void keep(const typename Model::Particle& copy) { copies.push_back(copy); }
 };
 
 template <class Model>
@@ -40,7 +40,8 @@ class HistorySchedule {
            scorer_.copies.pop_back()) {
         follow(particle, phase);
         if (scorer_.copies.empty()) break;
-        std::tie(particle, phase) = scorer_.copies.back();
+        particle = scorer_.copies.back();
+        phase = Model::kCopyPhase;
       }
     }
   }
@@ -54,7 +55,7 @@ class HistorySchedule {
     while (phase != Phase::kBirth) {
       for_each_phase<Phase>([&](auto step) {
         if constexpr (step() != Phase::kBirth && !Model::is_sequel(step())) {
-          while (phase == step()) advance_with_sequels<step()>(model_, particle, phase, scorer_);
+          while (is_due<step(), Model>(phase)) advance_with_sequels<step()>(model_, particle, phase, scorer_);
         }
       });
     }
@@ -77,7 +78,9 @@ class EventSchedule {
       if (room() == 0) sweep();
       for (const std::uint32_t end = std::min(offset + room(), chunk.count); offset < end; ++offset) {
         Particle particle;
-        const Phase phase = model_.start(particle, work.history(chunk, offset), scorer_);
+        Phase phase = model_.start(particle, work.history(chunk, offset), scorer_);
+        if constexpr (Model::is_sequel(kAfterFlight))
+          advance_with_sequels<kAfterFlight>(model_, particle, phase, scorer_);
         if (phase != Phase::kBirth) queues_[index(phase)].push(particle);
       }
     }
@@ -90,6 +93,7 @@ class EventSchedule {
  private:
   using Phase = typename Model::Phase;
   using Particle = typename Model::Particle;
+  static constexpr auto kAfterFlight = static_cast<Phase>(1);
   static constexpr std::uint32_t kCapacity = 512;
   using Queue = ParticleArray<Particle, kCapacity>;
 
@@ -100,7 +104,7 @@ class EventSchedule {
     std::uint32_t free = kCapacity;
     for (const Queue& queue : queues_) free -= queue.size();
     for (; free > 0 && !scorer_.copies.empty(); --free, scorer_.copies.pop_back())
-      queues_[index(scorer_.copies.back().second)].push(scorer_.copies.back().first);
+      queues_[index(Model::kCopyPhase)].push(scorer_.copies.back());
     return free;
   }
 

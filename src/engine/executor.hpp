@@ -2,18 +2,20 @@
 //
 //   Particle, Phase                    its state, and an enum from kFlight = 0 to kCount that includes kBirth
 //   Parked                             a particle as it waits, in flight or at an event: in any other phase
-//   start(particle, history, scorer)   returns the first phase
+//   start(particle, history, scorer)   returns the first phase, which may be a sequel of a flight
 //   advance<phase>(particle, scorer)   returns the next, or kBirth when the particle is gone
 //   is_sequel(phase)                   whether it is always run straight after the phase before it
 //   quorum(schedule, phase)            how many lanes of a warp make it worth running again; or 0 for never
 //   is_arithmetic(phase)               whether it neither scores, spawns nor loops, and so can be vectorised
+//   recall(particle)                   if parking it at an event drops anything: looks that up again
 //   prefetch(particle)                 asks a CPU's cache for what the sequels of a flight will read
-//   most_copies()                      the most particles that one history can have
+//   most_copies()                      the most particles that one particle can become
+//   kCopyPhase                         the phase in which a copy starts
 //   for_each_span(visit)               visits every table that it reads
 //   cell_tally                         a CellTallyView, perhaps of no cells, which the executor gives words
 //   begin(stage)                       if its runs differ: readies it for one, on the host
 //
-// A scorer has add(bin, batch, quanta), and spawn(particle, phase) for a copy that is at an event.
+// A scorer has add(bin, batch, quanta), and spawn(count, make) for the copies make(0), make(1) and so on.
 #pragma once
 
 #include <cstdint>
@@ -81,6 +83,14 @@ KERMA_HD void advance_with_sequels(const Model& model, typename Model::Particle&
   constexpr auto kNext = static_cast<typename Model::Phase>(static_cast<int>(kPhase) + 1);
   if (phase == kPhase) phase = model.template advance<kPhase>(particle, scorer);
   if constexpr (Model::is_sequel(kNext)) advance_with_sequels<kNext>(model, particle, phase, scorer);
+}
+
+// Whether advance_with_sequels<kPhase> has anything to do.
+template <auto kPhase, class Model>
+KERMA_HD bool is_due(typename Model::Phase phase) {
+  constexpr auto kNext = static_cast<typename Model::Phase>(static_cast<int>(kPhase) + 1);
+  if constexpr (Model::is_sequel(kNext)) return phase == kPhase || is_due<kNext, Model>(phase);
+  return phase == kPhase;
 }
 
 }  // namespace kerma

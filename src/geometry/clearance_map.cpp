@@ -5,14 +5,20 @@
 
 #include "core/huge_pages.hpp"
 #include "geometry/distance_transform.hpp"
+#include "geometry/outline.hpp"
 
 namespace kerma {
 namespace {
 
-constexpr std::uint64_t kMostBlocks = 1U << 21;
 constexpr std::size_t kMostMarkedDensities = 200'000'000;  // They take 0.8 GB more.
+constexpr std::size_t kOctetsForEachMixed = 50;
 
 using Gaps = std::array<float, kGrades>;  // In mm, to the nearest matter of each grade or above.
+
+// Smaller blocks give longer flights, but take longer to set up.
+Blocks blocks_of(const GridFrame& frame) {
+  return Blocks::of(frame, std::clamp<std::uint64_t>(frame.voxels() / 7, 1U << 21, 1U << 23));
+}
 
 float gap_to(const Gaps& gaps, Grade grade) { return gaps.at(static_cast<std::size_t>(grade)); }
 
@@ -32,7 +38,7 @@ Clearance best_clearance(Grade own, const Gaps& gaps) {
                          radius_code(gap_to(gaps, in_metal ? Grade::kDensest : Grade::kTitanium)));
   }
   // Soft tissue's majorant gains at most 30 mm a flight over bone's.
-  const bool soft = gap_to(gaps, Grade::kSoft) < std::min(0.6F * gap_to(gaps, Grade::kBone), 30.F);
+  const bool soft = gap_to(gaps, Grade::kSoft) < std::min(0.5F * gap_to(gaps, Grade::kBone), 30.F);
   const std::uint32_t radius =
       radius_code(std::min(gap_to(gaps, soft ? Grade::kBone : Grade::kSoft), dense_mm - least_margin_mm));
   for (std::uint32_t margin = Clearance::kMargins - 1;; --margin) {
@@ -56,7 +62,11 @@ void raise_row(std::size_t first, std::uint32_t voxels, std::uint32_t shift, std
 }  // namespace
 
 ClearanceMap::ClearanceMap(const VoxelGrid& grid, const std::vector<Grading>& labels)
-    : blocks_(Blocks::of(grid.frame(), kMostBlocks)), by_block_(grades_of_blocks(grid, labels)) {
+    : blocks_(blocks_of(grid.frame())),
+      octet_shape_{(grid.frame().shape.x + 1) / 2, (grid.frame().shape.y + 1) / 2,
+                   (grid.frame().shape.z + 1) / 2},
+      by_block_(grades_of_blocks(grid, labels)),
+      outline_(outline_strips(grid.frame(), blocks_, by_block_)) {
   highest_ = Grade{std::ranges::max(by_block_)};
 
   const Vec3d block_mm = blocks_.size_mm(grid.frame());
@@ -74,7 +84,8 @@ ClearanceMap::ClearanceMap(const VoxelGrid& grid, const std::vector<Grading>& la
   const auto* narrow = std::get_if<0>(&grid.labels());
   if (narrow == nullptr || grid.is_exact()) return;
   if (grid.densities().empty()) {
-    marked_ = marks<std::uint16_t>(grid, *narrow);
+    octets_ = octets(grid, *narrow);
+    if (octets_.empty()) marked_ = marks<std::uint16_t>(grid, *narrow);
   } else if (narrow->size() <= kMostMarkedDensities) {
     marked_densities_ = marks<std::uint32_t>(grid, *narrow);
   }
@@ -139,8 +150,38 @@ std::vector<Word> ClearanceMap::marks(const VoxelGrid& grid, const std::vector<s
   return words;
 }
 
+// None if an octet would lie across blocks, or too many would need a second read for their labels.
+std::vector<std::uint32_t> ClearanceMap::octets(const VoxelGrid& grid,
+                                                const std::vector<std::uint8_t>& labels) const {
+  if (std::min({blocks_.shifts.x, blocks_.shifts.y, blocks_.shifts.z}) == 0) return {};
+  const GridFrame& frame = grid.frame();
+  std::vector<std::uint32_t> words =
+      huge_page_vector<std::uint32_t>(std::size_t{octet_shape_.x} * octet_shape_.y * octet_shape_.z);
+  std::size_t mixed = 0;
+#pragma omp parallel for reduction(+ : mixed)
+  for (std::uint32_t line = 0; line < octet_shape_.y * octet_shape_.z; ++line) {
+    const Vec3u start = {0, line % octet_shape_.y * 2, line / octet_shape_.y * 2};
+    std::array<const std::uint8_t*, 4> rows{};
+    for (std::uint32_t i = 0; i < rows.size(); ++i) {
+      rows[i] = &labels[frame.index(
+          {0, std::min(start.y + i % 2, frame.shape.y - 1), std::min(start.z + i / 2, frame.shape.z - 1)})];
+    }
+    const std::uint8_t* blocks = &by_block_[blocks_.holding(start)];
+    for (std::uint32_t x = 0; x < frame.shape.x; x += 2) {
+      const Octet octet = Octet::of(blocks[x >> blocks_.shifts.x], [&](std::uint32_t corner) {
+        return rows[corner / 2][std::min(x + corner % 2, frame.shape.x - 1)];
+      });
+      words[std::size_t{line} * octet_shape_.x + x / 2] = octet.word;
+      mixed += octet.holds_labels() ? 0U : 1U;
+    }
+  }
+  if (mixed > words.size() / kOctetsForEachMixed) return {};
+  return words;
+}
+
 ClearanceView ClearanceMap::view() const {
-  return {Span(marked_), Span(marked_densities_), Span(by_block_), blocks_};
+  return {Span(marked_), Span(marked_densities_),           Span(octets_), octet_shape_, Span(by_block_),
+          blocks_,       {Span(outline_), blocks_.shifts.z}};
 }
 
 }  // namespace kerma

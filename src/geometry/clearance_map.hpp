@@ -17,7 +17,7 @@ struct Grading {
   std::array<std::uint16_t, kGrades - 1> ends{};
 };
 
-// The clearance of every voxel. It is found for at most 2^21 blocks of voxels, so the time is linear in
+// The clearance of every voxel. It is found for at most 2^23 blocks of voxels, so the time is linear in
 // voxels.
 class ClearanceMap {
  public:
@@ -30,12 +30,16 @@ class ClearanceMap {
   std::vector<std::uint8_t> grades_of_blocks(const VoxelGrid& grid, const std::vector<Grading>& labels) const;
   template <class Word>
   std::vector<Word> marks(const VoxelGrid& grid, const std::vector<std::uint8_t>& labels) const;
+  std::vector<std::uint32_t> octets(const VoxelGrid& grid, const std::vector<std::uint8_t>& labels) const;
 
   Blocks blocks_;
+  Vec3u octet_shape_;
   Grade highest_ = Grade::kLight;
   std::vector<std::uint8_t> by_block_;
+  std::vector<StripPair> outline_;
   std::vector<std::uint16_t> marked_;
   std::vector<std::uint32_t> marked_densities_;
+  std::vector<std::uint32_t> octets_;
 };
 
 }  // namespace kerma

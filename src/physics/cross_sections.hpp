@@ -34,7 +34,11 @@ struct EnergyBinView {
 // A share of collisions, in 256ths, that absorb the photon and emit none. It is the last byte of the slope of
 // the first line of each record below, so that it costs no further read.
 KERMA_HD float sure_absorption(Line first) {
+#ifdef __CUDA_ARCH__
+  return math::float_of(__byte_perm(math::bits_of(first.slope), 0x47000000U, 0x7650)) - 0x1p15F;
+#else
   return math::float_of((math::bits_of(first.slope) & 0xFFU) | 0x47000000U) - 0x1p15F;
+#endif
 }
 
 // In 1/mm at a density of 1 g/cm3.

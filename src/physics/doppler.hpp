@@ -26,7 +26,13 @@ struct DopplerView {
   Span<Line> ejectable;  // How many of them, against x^2, by material and MomentumGrid cell.
 
   KERMA_HD float momentum(std::uint32_t index) const {
-    return math::float_of(momenta[index / 2] >> 16 * (index % 2) << 16);
+#ifdef __CUDA_ARCH__
+    Span<std::uint16_t> halves;
+    halves.data = reinterpret_cast<const std::uint16_t*>(momenta.data);
+    return math::float_of(halves.read_once(index) << 16);
+#else
+    return math::float_of(momenta[index / 2] >> 16 * (index % 2) << 16);  // Vectors gather whole words.
+#endif
   }
 
   KERMA_HD float reach(MaterialIndex material, float energy_keV, float versine) const {
@@ -65,11 +71,18 @@ KERMA_HD float scattered_energy(const DopplerView& tables, MaterialIndex materia
   const std::uint32_t drawn = first + math::floor_index(random.uniform() * reach);
   const std::uint32_t rival = first + math::floor_index(random.uniform() * reach);
   // Changing one for another with probability tilt (other - one), where that is positive, weights each p by
-  // 1 + tilt (p - mean p). Mostly no other could win, and none is read.
+  // 1 + tilt (p - mean p). Mostly no other could win, and none is read. That is known before the first
+  // arrives, so the two reads wait together.
   const DopplerShift shift = DopplerShift::at(energy_keV, versine);
+  const float uniform = random.uniform();
   const float one = tables.momentum(drawn);
-  const float to_beat = random.uniform() + shift.tilt * DopplerShift::bounded(one);
-  const float other = tables.momentum(to_beat < shift.tilt * DopplerShift::kBound ? rival : drawn);
+  const bool contested = uniform < 2 * DopplerShift::kBound * shift.tilt;
+#ifdef __CUDA_ARCH__
+  const float other = contested ? tables.momentum(rival) : -1;
+#else
+  const float other = tables.momentum(contested ? rival : drawn);         // A vector cannot branch.
+#endif
+  const float to_beat = uniform + shift.tilt * DopplerShift::bounded(one);
   const float p = to_beat < shift.tilt * DopplerShift::bounded(other) ? other : one;
   return energy_keV * math::min(1, shift.line * (1 + p * (shift.linear + p * shift.quadratic)));
 }

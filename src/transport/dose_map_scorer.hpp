@@ -56,8 +56,9 @@ struct DoseMapScorer {
     photon.streak = {voxel, earlier + quanta < kMost ? earlier + quanta : kMost};
   }
 
-  KERMA_HD void spawn(const Photon& copy, PhotonPhase phase) const {
-    scorer.spawn(MappedPhoton{copy, photon.streak}, phase);
+  template <class Make>
+  KERMA_HD void spawn(std::uint32_t count, Make make) const {
+    scorer.spawn(count, [&](std::uint32_t i) { return MappedPhoton{make(i), photon.streak}; });
   }
 };
 

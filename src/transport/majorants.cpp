@@ -12,9 +12,13 @@ namespace {
 constexpr double kGradingKeV = 60;
 constexpr std::array<double, kGrades - 1> kGradeEnds = {0.02, 0.255, 0.68, 1.25, 5};
 
+// Without the noise of densities by voxel, the light grade can be kept to gases, and its flights are longer.
+constexpr double kGasEnd = 0.002;
+
 // In an array of gas, flights must still be short enough to score in it and to be undone without rounding.
 constexpr double kLeastStepsAcross = 8;
-constexpr double kMostLightOverSoft = 16;
+constexpr double kMostLightOverSoft = 64;
+constexpr double kMostLightOverLeast = 16;  // In place of that, where soft matter has no majorant of its own.
 
 // Variance reduction has organs under this size crossed in the shorter flights of bone.
 constexpr double kSmallOrganMm3 = 150e3;
@@ -54,7 +58,8 @@ std::vector<Grading> gradings_of(const Contents& contents, const VoxelGrid& grid
     const Medium medium = contents.media[label];
     Grading& grading = gradings[label];
     for (std::size_t grade = 0; grade < kGrades - 1; ++grade) {
-      const double end_g_cm3 = kGradeEnds.at(grade) / mass_coefficients[row(medium.material)];
+      const double end = grade == 0 && grid.densities().empty() ? kGasEnd : kGradeEnds.at(grade);
+      const double end_g_cm3 = end / mass_coefficients[row(medium.material)];
       grading.ends.at(grade) = density_code(static_cast<float>(end_g_cm3));
       if (grid.densities().empty() && medium.density_g_cm3 > end_g_cm3)
         grading.least = static_cast<Grade>(grade + 1);
@@ -92,6 +97,8 @@ Majorants::Majorants(const Contents& contents, const VoxelGrid& grid, const Phys
     };
     tissue_.push_back(TissuePaths::of(path_mm(Grade::kSoft), path_mm(Grade::kBone)));
     dense_.push_back({path_mm(Grade::kTooth), path_mm(Grade::kTitanium), path_mm(Grade::kDensest)});
+    if (majorants[row(Grade::kSoft)] < least_majorant)
+      light_over_soft = std::min(light_over_soft, kMostLightOverLeast);
     const double soft_mm = tissue_.back().soft_mm();
     light_over_soft = 1 / std::max(1 / light_over_soft, majorants[row(Grade::kLight)] * soft_mm);
     outside_mm = std::max(outside_mm, soft_mm * way_out_mm * outside.density_g_cm3 *

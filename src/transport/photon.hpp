@@ -42,9 +42,9 @@ struct TissuePaths {
 };
 
 struct Photon {
-  static constexpr std::uint32_t kMaxBins = 1U << 12;
+  static constexpr std::uint32_t kMaxBins = 1U << 11;
   static constexpr std::uint32_t kMaxBatches = 1U << 10;
-  static constexpr std::uint32_t kMaxHalvings = 3;
+  static constexpr std::uint32_t kMaxHalvings = 4;
 
   Random random;
   Vec3f position;  // In voxels; see GridView.
@@ -53,10 +53,11 @@ struct Photon {
   float weight = 0;
   TissuePaths paths;      // At this energy.
   std::uint32_t bin = 0;  // Of the cross sections at this energy.
-  LabelIndex label{};     // These two are of the last tentative collision.
+  LabelIndex label{};     // These three are of the last tentative collision.
   Clearance clearance;
+  MaterialIndex material{};  // There is no room to park it, so it is looked up again from the label.
   std::uint32_t batch = 0;
-  std::uint32_t halvings = 0;  // How often it has been split.
+  std::uint32_t halvings = 0;  // Of the number of photons that it may still become.
 
   // Handed from one phase to the next, which always runs before the photon is parked.
   float free_path_mm = 0;   // 1 / majorant where the flight ended.
@@ -97,7 +98,7 @@ struct alignas(16) ParkedPhoton {
             photon.direction,
             photon.weight,
             photon.random,
-            photon.clearance.bits + (photon.batch << 8) + (photon.halvings << 18) + (photon.bin << 20),
+            photon.clearance.bits + (photon.batch << 8) + (photon.halvings << 18) + (photon.bin << 21),
             either};
   }
 
@@ -109,8 +110,8 @@ struct alignas(16) ParkedPhoton {
     photon.random = random;
     photon.clearance = {counts & 0xFFU};
     photon.batch = counts >> 8 & (Photon::kMaxBatches - 1);
-    photon.halvings = counts >> 18 & Photon::kMaxHalvings;
-    photon.bin = counts >> 20;
+    photon.halvings = counts >> 18 & 7U;
+    photon.bin = counts >> 21;
   }
 };
 

@@ -21,9 +21,9 @@ enum class Estimator {
 // A tally counts energy in units of 1 / kQuantaPerKeV.
 inline constexpr float kQuantaPerKeV = 16384;
 
-// A Scorer has add(bin, batch, quanta), and spawn(photon, phase) for a copy. Each phase returns the next.
-// Without kSkeleton, no time is spent on looking for one.
-template <Estimator kEstimator, bool kSkeleton, class Scorer>
+// A Scorer has add(bin, batch, quanta), and spawn(count, make) for copies in flight. Each phase returns the
+// next. Without kSkeleton or kSplitting, no time or register is spent on that.
+template <Estimator kEstimator, bool kSkeleton, class Scorer, bool kSplitting = true>
 class PhotonTransport {
  public:
   KERMA_HD PhotonTransport(const WorldView& world, Photon& photon, Scorer& scorer)
@@ -38,7 +38,7 @@ class PhotonTransport {
     photon_.halvings = 0;
     look_up_bin();
     book(world_.bin_of(Ledger::kEmitted), energy_keV);
-    return approach();
+    return approach<true>();
   }
 
   template <PhotonPhase kPhase>
@@ -53,7 +53,7 @@ class PhotonTransport {
     if constexpr (kPhase == PhotonPhase::kRayleigh) return scatter_coherently();
     if constexpr (kPhase == PhotonPhase::kTurn) return turn();
     if constexpr (kPhase == PhotonPhase::kLeaving) return leave();
-    if constexpr (kPhase == PhotonPhase::kApproach) return approach();
+    if constexpr (kPhase == PhotonPhase::kApproach) return approach<false>();
   }
 
  private:
@@ -95,6 +95,14 @@ class PhotonTransport {
 
   // Notes the label and the clearance where a flight has ended.
   KERMA_HD Medium look_around() {
+    if (world_.clearances.octets.size != 0) {
+      const Vec3u voxel = GridView::voxel_at(photon_.position);
+      const Octet octet = {world_.clearances.octets.read_once(world_.clearances.octet_holding(voxel))};
+      photon_.label = LabelIndex{octet.label(Octet::corner_of(voxel))};
+      if (!octet.holds_labels()) photon_.label = LabelIndex{world_.grid.narrow.read_once(photon_.voxel)};
+      photon_.clearance = {octet.clearance()};
+      return medium();
+    }
     if (world_.clearances.marked.size != 0) {
       const std::uint32_t word = world_.clearances.marked.read_once(photon_.voxel);
       photon_.label = LabelIndex{word >> 8};
@@ -115,6 +123,10 @@ class PhotonTransport {
   }
 
   KERMA_HD PhotonPhase land() {
+#ifdef __CUDA_ARCH__
+    // The flight's own is for a CPU's vectors and prefetch. Here it shares the work of look_around.
+    photon_.voxel = world_.grid.index_at(photon_.position);
+#endif
     // One draw serves the rounding and the acceptance: the mean of a score does not depend on what follows
     // it.
     const float uniform = photon_.random.uniform();
@@ -123,6 +135,7 @@ class PhotonTransport {
                                                                              : escape();
     }
     const Medium here = look_around();
+    photon_.material = here.material;
     const Attenuation attenuation = world_.physics.cross_sections.attenuation(here.material, photon_.bin);
     const float reach = photon_.free_path_mm * here.density_g_cm3;
     if constexpr (kEstimator == Estimator::kExpected) {
@@ -150,24 +163,10 @@ class PhotonTransport {
           photon_.free_path_mm, uniform);
   }
 
-  // The photon and its copy both go on from this collision, with half the weight.
-  KERMA_HD void split() {
-    ++photon_.halvings;
-    photon_.weight /= 2;
-    Photon copy = photon_;
-    copy.random = photon_.random.branch();
-    scorer_.spawn(copy, PhotonPhase::kCollision);
-  }
-
   KERMA_HD PhotonPhase collide() {
     const bool landed = photon_.label != world_.outside();
-    if (world_.splitting.is_on() && landed) {
-      const std::uint32_t wanted = world_.splitting.halvings_at(photon_.position);
-      if (photon_.halvings < wanted) split();
-      if (photon_.halvings < wanted) return PhotonPhase::kCollision;
-    }
     const Interaction interaction = world_.physics.cross_sections.choose(
-        medium().material, photon_.bin, photon_.energy_keV, photon_.random.uniform(), landed);
+        photon_.material, photon_.bin, photon_.energy_keV, photon_.random.uniform(), landed);
     if (interaction == Interaction::kPhotoelectric) return be_absorbed();
     if (interaction == Interaction::kFluorescence) return PhotonPhase::kFluorescence;
     return interaction == Interaction::kCompton ? PhotonPhase::kCompton : PhotonPhase::kRayleigh;
@@ -176,20 +175,20 @@ class PhotonTransport {
   KERMA_HD PhotonPhase scatter_incoherently() {
     // GCC keeps a const struct in memory, and then cannot vectorise.
     ComptonTrial trial =
-        try_compton(world_.physics.compton, medium().material, photon_.energy_keV, photon_.random);
+        try_compton(world_.physics.compton, photon_.material, photon_.energy_keV, photon_.random);
     photon_.versine = trial.versine;
     return trial.accepted ? PhotonPhase::kRecoil : PhotonPhase::kCompton;
   }
 
   KERMA_HD PhotonPhase recoil() {
-    return go_on_with(scattered_energy(world_.physics.doppler, medium().material, photon_.energy_keV,
+    return go_on_with(scattered_energy(world_.physics.doppler, photon_.material, photon_.energy_keV,
                                        photon_.versine, photon_.random));
   }
 
   KERMA_HD PhotonPhase fluoresce() {
     photon_.versine = 2 * photon_.random.uniform();
     const float line_keV =
-        fluorescence_energy(world_.physics.fluorescence, medium().material, photon_.bin, photon_.random);
+        fluorescence_energy(world_.physics.fluorescence, photon_.material, photon_.bin, photon_.random);
     return go_on_with(math::min(line_keV, photon_.energy_keV));
   }
 
@@ -201,7 +200,7 @@ class PhotonTransport {
 
   KERMA_HD PhotonPhase scatter_coherently() {
     const RayleighTrial trial =
-        try_rayleigh(world_.physics.rayleigh, medium().material, photon_.energy_keV, photon_.random);
+        try_rayleigh(world_.physics.rayleigh, photon_.material, photon_.energy_keV, photon_.random);
     photon_.versine = trial.versine;
     return trial.accepted ? PhotonPhase::kTurn : PhotonPhase::kRayleigh;
   }
@@ -212,10 +211,43 @@ class PhotonTransport {
       score(row(photon_.label), photon_.energy_keV, 1, uniform);
       return PhotonPhase::kBirth;
     }
-    photon_.direction = deflected(photon_.direction, photon_.versine, uniform);
+    const Vec3f before = photon_.direction;
+    photon_.direction = deflected(before, photon_.versine, uniform);
     look_up_bin();
     look_up_paths();
-    return photon_.label == world_.outside() ? PhotonPhase::kApproach : PhotonPhase::kFlight;
+    if (photon_.label == world_.outside()) return PhotonPhase::kApproach;
+    if constexpr (kSplitting) {
+      if (world_.splitting.is_on())
+        return split(photon_.direction, 2 * (1 - photon_.versine) * before - photon_.direction);
+    }
+    return PhotonPhase::kFlight;
+  }
+
+  KERMA_HD PhotonPhase split(Vec3f first, Vec3f second) {
+    const SplittingView& splitting = world_.splitting;
+    const std::uint32_t block = splitting.blocks.at(photon_.position);
+    const Brood brood =
+        Brood::of(photon_.weight, splitting.importance(block, first), splitting.importance(block, second),
+                  1U << (Photon::kMaxHalvings - photon_.halvings), photon_.random);
+    if constexpr (kEstimator == Estimator::kCollision) {
+      const float made = brood.weight() - photon_.weight;
+      photon_.weight = math::abs(made);
+      book(world_.bin_of(made > 0 ? Ledger::kMade : Ledger::kUnmade), photon_.energy_keV);
+    }
+    if (brood.count == 0) return PhotonPhase::kBirth;
+    photon_.halvings += math::ceil_log2(brood.count);
+    const auto deal = [&](std::uint32_t i, Photon& to) {
+      to.direction = i < brood.in_first ? first : second;
+      to.weight = i < brood.in_first ? brood.first_weight : brood.second_weight;
+    };
+    scorer_.spawn(brood.count - 1, [&](std::uint32_t i) {
+      Photon copy = photon_;
+      deal(i + 1, copy);
+      copy.random = photon_.random.branch();
+      return copy;
+    });
+    deal(0, photon_);
+    return PhotonPhase::kFlight;
   }
 
   // The flight through the surroundings starts afresh from the array's surface. Its uniform number is known
@@ -227,6 +259,7 @@ class PhotonTransport {
     return collide_outside(overshoot + flight_outside_mm(-math::log(1 - bound * photon_.random.uniform())));
   }
 
+  template <bool kPrimary>
   KERMA_HD PhotonPhase approach() {
     const float flight = flight_outside_mm(photon_.random.optical_depth());
     const Crossing crossing = world_.grid.crossing(photon_.position, photon_.direction);
@@ -234,14 +267,33 @@ class PhotonTransport {
     if (entry >= crossing.exit_mm || flight < entry) return collide_outside(flight);
     move(entry);
     photon_.position = world_.grid.clamped(photon_.position);
-    photon_.clearance = world_.clearances.at(photon_.position);
     look_up_paths();
+    if constexpr (kPrimary) return enter(crossing.exit_mm - entry);
+    photon_.clearance = world_.clearances.at(photon_.position);
+    return PhotonPhase::kFlight;
+  }
+
+  // A primary's first flight has the light majorant as far as the outline, and starts afresh there.
+  KERMA_HD PhotonPhase enter(float across_mm) {
+    const float run_mm = world_.clearances.outline.light_run_mm(
+        photon_.position, photon_.direction * world_.grid.voxels_per_mm, photon_.direction.z);
+    photon_.free_path_mm = photon_.paths.soft_mm() * world_.majorants.light_over_soft;
+    const float distance_mm = photon_.random.optical_depth() * photon_.free_path_mm;
+    if (distance_mm < run_mm || run_mm >= across_mm) {
+      move(distance_mm);
+      photon_.voxel = world_.grid.index_at(photon_.position);
+      return PhotonPhase::kLanding;
+    }
+    move(run_mm);
+    photon_.position = world_.grid.clamped(photon_.position);
+    photon_.clearance = world_.clearances.at(photon_.position);
     return PhotonPhase::kFlight;
   }
 
   KERMA_HD float flight_outside_mm(float depth) {
     photon_.label = world_.outside();
     const Medium here = medium();
+    photon_.material = here.material;
     const float mu =
         here.density_g_cm3 *
         world_.physics.cross_sections.attenuation(here.material, photon_.bin).total(photon_.energy_keV);

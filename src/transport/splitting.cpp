@@ -1,6 +1,7 @@
 #include "transport/splitting.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -12,47 +13,58 @@ constexpr std::uint64_t kMostSamples = 1U << 20;  // Of the array, to find the o
 constexpr std::size_t kPointsInAll = 1024;        // That stand for the organs.
 constexpr double kFreePathMm = 45;                // Of scatter in tissue.
 
-// Both chosen by the benchmark's efficiency. The model alone would have an exponent of a half.
-constexpr double kExponent = 0.75;
-constexpr double kPhotonsAtMeanImportance = 1.5;
+constexpr double kRayMm = 5 * kFreePathMm;
+constexpr double kLeastDensity = 0.01;  // g/cm3
+constexpr int kMostSteps = 20;          // Along a ray.
+
+// Chosen by the efficiency of the benchmark, a chest scan and a whole-body scan.
+constexpr double kPrimariesShare = 0.7;
+constexpr double kPhotonsAtMeanImportance = 1.75;
+constexpr double kWorthOfCollision = 2;  // It may be followed by more.
+
+// The power of 3/4 is chosen likewise. The model alone would have a half.
+double tempered(double importance) { return std::sqrt(importance * std::sqrt(importance)); }
 
 struct Survey {
-  std::vector<double> mass;                // By block, in any unit.
-  std::vector<std::vector<Vec3f>> points;  // By label, in mm.
+  std::vector<double> densities_g_cm3;     // By block.
+  std::vector<std::vector<Vec3u>> voxels;  // By label.
 };
 
 Survey survey(const VoxelGrid& grid, const Contents& contents, const Blocks& blocks) {
   const Blocks samples = Blocks::of(grid.frame(), kMostSamples);
   Survey found = {std::vector<double>(blocks.count()),
-                  std::vector<std::vector<Vec3f>>(contents.present.size())};
+                  std::vector<std::vector<Vec3u>>(contents.present.size())};
+  std::vector<double> counts(blocks.count());
   for (Vec3u at; at.z < grid.frame().shape.z; at.z += samples.size().z) {
     for (at.y = 0; at.y < grid.frame().shape.y; at.y += samples.size().y) {
       for (at.x = 0; at.x < grid.frame().shape.x; at.x += samples.size().x) {
         const std::uint32_t label = row(grid.label(at));
-        found.mass[blocks.holding(at)] += contents.media[label].density_g_cm3;
-        found.points[label].push_back(grid.frame().voxel_centre_mm(at).as<float>());
+        found.densities_g_cm3[blocks.holding(at)] += contents.media[label].density_g_cm3;
+        ++counts[blocks.holding(at)];
+        found.voxels[label].push_back(at);
       }
     }
   }
+  for (std::size_t block = 0; block < counts.size(); ++block)
+    found.densities_g_cm3[block] /= std::max(1.0, counts[block]);
   return found;
 }
 
-// At most `most` of an organ's points, spread through it.
-std::vector<Vec3f> points_of(const std::vector<LabelIndex>& organ, const Survey& found, std::size_t most) {
-  std::vector<Vec3f> all;
-  for (const LabelIndex label : organ)
-    all.insert(all.end(), found.points[row(label)].begin(), found.points[row(label)].end());
-  if (all.size() <= most) return all;
-  std::vector<Vec3f> points;
-  points.reserve(most);
-  for (std::size_t i = 0; i < most; ++i) points.push_back(all[(2 * i + 1) * all.size() / (2 * most)]);
+// At most `most` points, spread through these voxels.
+std::vector<Vec3f> points_mm(const GridFrame& frame, const std::vector<Vec3u>& voxels, std::size_t most) {
+  std::vector<Vec3f> points(std::min(most, voxels.size()));
+  for (std::size_t i = 0; i < points.size(); ++i)
+    points[i] = frame.voxel_centre_mm(voxels[(2 * i + 1) * voxels.size() / (2 * points.size())]).as<float>();
   return points;
 }
 
 Vec3d centre_mm(const GridFrame& frame, const Blocks& blocks, std::size_t block) {
   const Vec3<std::size_t> at = {block % blocks.shape.x, block / blocks.shape.x % blocks.shape.y,
                                 block / blocks.shape.x / blocks.shape.y};
-  return frame.bounds().low + (at.as<double>() + Vec3d{0.5, 0.5, 0.5}) * blocks.size_mm(frame);
+  const Vec3d low = at.as<double>() * blocks.size_mm(frame);
+  Vec3d high = low + blocks.size_mm(frame);
+  for (int axis = 0; axis < 3; ++axis) high[axis] = std::min(high[axis], frame.bounds().size()[axis]);
+  return frame.bounds().low + 0.5 * (low + high);
 }
 
 // Half of all collisions are the first, within the beam. The others spread from there.
@@ -66,6 +78,11 @@ std::vector<double> collisions_by_block(const GridFrame& frame, const Blocks& bl
                    std::exp(-std::max(0.0, beyond_mm) / kFreePathMm) / (half_mm + kFreePathMm);
   }
   return mass;
+}
+
+double mean_over(const std::vector<double>& collisions, const std::vector<double>& values) {
+  return std::inner_product(values.begin(), values.end(), collisions.begin(), 0.0) /
+         std::accumulate(collisions.begin(), collisions.end(), 0.0);
 }
 
 std::vector<double> chances_by_block(const GridFrame& frame, const Blocks& blocks,
@@ -82,8 +99,88 @@ std::vector<double> chances_by_block(const GridFrame& frame, const Blocks& block
       const float square = root * root;
       chances[block] += 1 / (square * square * square * square * r2);
     }
+    chances[block] /= 4 * kPi * static_cast<double>(points.size());
   }
   return chances;
+}
+
+// Of an organ's variance. Within the beam most comes from the primaries, which are never split.
+double scatters_share(const GridFrame& frame, const std::vector<Vec3u>& voxels,
+                      const std::optional<Bounds>& irradiated) {
+  const auto lit = std::ranges::count_if(voxels, [&](Vec3u voxel) {
+    const double z_mm = frame.voxel_centre_mm(voxel).z;
+    return !irradiated || (z_mm >= irradiated->low.z && z_mm <= irradiated->high.z);
+  });
+  return 1 - kPrimariesShare * static_cast<double>(lit) / static_cast<double>(voxels.size());
+}
+
+struct Gains {
+  std::vector<float> by_block;  // What a photon gathers for each mm that it flies there.
+  double scatters_share = 0;    // The mean over the organs.
+};
+
+Gains gains_of(const GridFrame& frame, const Blocks& blocks, const Focus& focus, const Survey& found,
+               const std::vector<double>& collisions) {
+  const Vec3d edge_mm = blocks.size_mm(frame);
+  std::vector<double> gains(blocks.count());
+  double shares = 0;
+  double organs = 0;
+  for (const std::vector<LabelIndex>& organ : focus.organs) {
+    std::vector<Vec3u> voxels;
+    for (const LabelIndex label : organ)
+      voxels.insert(voxels.end(), found.voxels[row(label)].begin(), found.voxels[row(label)].end());
+    if (voxels.empty()) continue;
+    const std::vector<double> chances =
+        chances_by_block(frame, blocks, points_mm(frame, voxels, 1 + kPointsInAll / focus.organs.size()));
+    const double mean = mean_over(collisions, chances);
+    if (!(mean > 0)) continue;
+    const double share = scatters_share(frame, voxels, focus.irradiated);
+    shares += share;
+    ++organs;
+    for (std::size_t block = 0; block < gains.size(); ++block)
+      gains[block] +=
+          share * kWorthOfCollision * chances[block] / mean * found.densities_g_cm3[block] / kFreePathMm;
+    const double each =
+        share / (mean * static_cast<double>(voxels.size()) * edge_mm.x * edge_mm.y * edge_mm.z);
+    for (const Vec3u voxel : voxels) gains[blocks.holding(voxel)] += each;
+  }
+  return {{gains.begin(), gains.end()}, shares / std::max(1.0, organs)};
+}
+
+// By block and direction, in any unit. Blocks of gas are left at zero.
+std::vector<float> gathered_along_rays(const VoxelGrid& grid, const Blocks& blocks,
+                                       const std::vector<float>& gains,
+                                       const std::vector<double>& densities) {
+  const GridView view = grid.view();
+  const Vec3d edge_mm = blocks.size_mm(grid.frame());
+  const double ray_mm = std::min(kRayMm, norm(grid.frame().bounds().size()));
+  const double step_mm = std::max(ray_mm / kMostSteps, std::min({edge_mm.x, edge_mm.y, edge_mm.z}) / 2);
+  std::vector<float> passed(blocks.count());
+  std::ranges::transform(densities, passed.begin(), [&](double density) {
+    return math::exp(static_cast<float>(-density * step_mm / kFreePathMm));
+  });
+  std::array<Vec3f, DirectionBins::kCount> steps;
+  for (std::uint32_t bin = 0; bin < steps.size(); ++bin)
+    steps.at(bin) = view.moved({}, DirectionBins::centre(bin), static_cast<float>(step_mm));
+
+  std::vector<float> gathered(blocks.count() * steps.size());
+#pragma omp parallel for schedule(dynamic, 64)
+  for (std::size_t block = 0; block < passed.size(); ++block) {
+    if (densities[block] < kLeastDensity) continue;
+    const Vec3f start = view.from_mm(centre_mm(grid.frame(), blocks, block).as<float>());
+    for (std::size_t bin = 0; bin < steps.size(); ++bin) {
+      float left = 1;
+      float sum = 0;
+      for (int step = 0; step * step_mm < ray_mm; ++step) {
+        const Vec3f at = start + (static_cast<float>(step) + 0.5F) * steps[bin];
+        if (view.index_at(at) == GridView::kOutside) break;
+        sum += left * gains[blocks.at(at)];
+        left *= passed[blocks.at(at)];
+      }
+      gathered[block * steps.size() + bin] = sum;
+    }
+  }
+  return gathered;
 }
 
 }  // namespace
@@ -91,30 +188,23 @@ std::vector<double> chances_by_block(const GridFrame& frame, const Blocks& block
 Splitting::Splitting(const VoxelGrid& grid, const Contents& contents)
     : blocks_(Blocks::of(grid.frame(), kMostBlocks)) {
   if (!contents.focus) return;
-  const Focus& focus = *contents.focus;
   const Survey found = survey(grid, contents, blocks_);
   const std::vector<double> collisions =
-      collisions_by_block(grid.frame(), blocks_, found.mass, focus.irradiated);
-  const auto integral = [&](const std::vector<double>& values) {
-    return std::inner_product(values.begin(), values.end(), collisions.begin(), 0.0);
-  };
-
-  std::vector<double> importance(blocks_.count());
-  for (const std::vector<LabelIndex>& organ : focus.organs) {
-    const std::vector<Vec3f> points = points_of(organ, found, 1 + kPointsInAll / focus.organs.size());
-    if (points.empty()) continue;
-    const std::vector<double> chances = chances_by_block(grid.frame(), blocks_, points);
-    const double all = integral(chances);
-    for (std::size_t block = 0; block < chances.size(); ++block) importance[block] += chances[block] / all;
+      collisions_by_block(grid.frame(), blocks_, found.densities_g_cm3, contents.focus->irradiated);
+  const Gains gains = gains_of(grid.frame(), blocks_, *contents.focus, found, collisions);
+  std::vector<float> wanted = gathered_along_rays(grid, blocks_, gains.by_block, found.densities_g_cm3);
+  std::vector<double> by_block(blocks_.count());
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    wanted[i] = static_cast<float>(tempered(wanted[i]));
+    by_block[i / DirectionBins::kCount] += wanted[i] / DirectionBins::kCount;
   }
-  for (double& value : importance) value = std::pow(value, kExponent);
-  const double mean = integral(importance) / std::accumulate(collisions.begin(), collisions.end(), 0.0);
-  halvings_.resize(importance.size());
-  for (std::size_t block = 0; block < importance.size(); ++block) {
-    std::uint8_t& halvings = halvings_[block];
-    while (halvings < Photon::kMaxHalvings &&
-           importance[block] * kPhotonsAtMeanImportance > mean * (2 << halvings))
-      ++halvings;
+  const double mean = mean_over(collisions, by_block);
+  if (!(mean > 0)) return;
+  const double scale = kPhotonsAtMeanImportance * tempered(gains.scatters_share) / mean;
+  importances_.reserve(wanted.size());
+  for (const float value : wanted) {
+    const double photons = std::max(1.0, scale * value);
+    importances_.push_back(static_cast<std::uint8_t>(std::min(255.0, photons / SplittingView::kUnit + 0.5)));
   }
 }
 

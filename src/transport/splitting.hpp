@@ -1,9 +1,11 @@
-// Where to split photons, so that the geometric mean of the organs' errors falls.
+// How important a scattered photon is, for the geometric mean of the organs' errors to fall.
 //
-// A collision at x sends a photon into organ i with a chance k_i(x), taken as the mean of exp(-r / L) / r^2
-// over the organ. If collisions have the density n(x), the share of the organ's variance that arises at x is
-// then n k_i / integral(n k_i), and the best number of photons there goes as the root of the sum of k_i /
-// integral(n k_i). The model is rough. It decides the variance, and never the mean of a result.
+// A collision at x sends a photon into organ i with a chance k_i(x), taken as the mean of
+// exp(-r / L) / (4 pi r^2) over the organ. If collisions have the density n(x), the share of the organ's
+// variance that arises at x is n k_i / integral(n k_i). A photon with a known direction gathers these shares
+// along its ray: from the organs that it crosses, and from its next collision. The best number of photons
+// goes about as the root of the sum. The model is rough. It decides the variance, and never the mean of a
+// result.
 #pragma once
 
 #include "geometry/voxel_grid.hpp"
@@ -16,11 +18,11 @@ class Splitting {
   // Without a focus there is no splitting.
   Splitting(const VoxelGrid& grid, const Contents& contents);
 
-  SplittingView view() const { return {Span(halvings_), blocks_}; }
+  SplittingView view() const { return {Span(importances_), blocks_}; }
 
  private:
   Blocks blocks_;
-  std::vector<std::uint8_t> halvings_;
+  std::vector<std::uint8_t> importances_;
 };
 
 }  // namespace kerma

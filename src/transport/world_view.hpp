@@ -5,11 +5,22 @@
 #include "physics/physics_view.hpp"
 #include "transport/photon.hpp"
 #include "transport/skeleton_view.hpp"
+#include "transport/splitting_view.hpp"
 
 namespace kerma {
 
-// The bins that follow the labels' own. Only the collision estimator fills the first three.
-enum class Ledger : std::uint32_t { kSurroundings, kEscaped, kEmitted, kRedMarrow, kBoneSurface, kCount };
+// The bins that follow the labels' own. Only the collision estimator fills the first five. Splitting and
+// roulette make and unmake energy, as much of each on average.
+enum class Ledger : std::uint32_t {
+  kSurroundings,
+  kEscaped,
+  kEmitted,
+  kMade,
+  kUnmade,
+  kRedMarrow,
+  kBoneSurface,
+  kCount
+};
 
 struct alignas(8) Medium {
   MaterialIndex material;
@@ -36,15 +47,6 @@ struct MajorantView {
   }
 };
 
-// How often a photon that collides in each block should have been halved. Empty for no splitting.
-struct SplittingView {
-  Span<std::uint8_t> halvings;
-  Blocks blocks;
-
-  KERMA_HD bool is_on() const { return halvings.size != 0; }
-  KERMA_HD std::uint32_t halvings_at(Vec3f position) const { return halvings[blocks.at(position)]; }
-};
-
 struct WorldView {
   GridView grid;
   ClearanceView clearances;
@@ -65,7 +67,7 @@ struct WorldView {
     clearances.for_each_span(visit);
     visit(media);
     majorants.for_each_span(visit);
-    visit(splitting.halvings);
+    visit(splitting.importances);
     physics.for_each_span(visit);
     skeleton.for_each_span(visit);
   }

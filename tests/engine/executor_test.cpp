@@ -97,9 +97,13 @@ TEST_P(Executors, VarianceReductionKeepsTheMeanAndLowersTheError) {
   const Result counted = result_of({"run.variance_reduction=true", "tally.estimator=collision"});
   EXPECT_TRUE(agree(plain.organs, counted.organs));
   EXPECT_NEAR((counted.quantity("energy_absorbed") + counted.quantity("energy_in_surroundings") +
-               counted.quantity("energy_escaped")) /
-                  counted.quantity("energy_emitted"),
+               counted.quantity("energy_escaped") + counted.quantity("energy_unmade")) /
+                  (counted.quantity("energy_emitted") + counted.quantity("energy_made")),
               1, 1e-7);
+  const Quantity made = named(counted.summary, "energy_made");
+  const Quantity unmade = named(counted.summary, "energy_unmade");
+  EXPECT_NEAR(made.value / unmade.value, 1,
+              4.5 * std::hypot(made.rel_std_error.value(), unmade.rel_std_error.value()));
 }
 
 TEST_P(Executors, HistoriesBeyond32BitsAreNewOnes) {

@@ -33,9 +33,10 @@ TEST(DistanceTransform, EqualsTheSearchOfEveryPair) {
 struct Landings {
   double highest_acceptance = 0;
   double per_history = 0;
+  int wrong_labels = 0;
 
   void add(std::uint32_t /*bin*/, std::uint32_t /*batch*/, std::uint32_t /*quanta*/) const {}
-  void spawn(const Photon& /*copy*/, PhotonPhase /*phase*/) const {}
+  void spawn(std::uint32_t /*count*/, auto /*make*/) const {}
 
   void note(const WorldView& world, const std::vector<std::uint16_t>& densities, const Photon& photon) {
     const Medium medium = world.media[row(photon.label)];
@@ -62,6 +63,9 @@ Landings landings_of(const Node& protocol) {
           phase = model.advance<step()>(photon, landings);
           if (step() != PhotonPhase::kLanding || photon.voxel == GridView::kOutside) return;
           landings.note(model.world, problem.protocol().phantom.grid.densities(), photon);
+          const VoxelGrid& grid = problem.protocol().phantom.grid;
+          if (!grid.is_exact() && photon.label != grid.label(GridView::voxel_at(photon.position)))
+            ++landings.wrong_labels;
           landings.per_history += 1.0 / kHistories;
         }
       });
@@ -97,6 +101,7 @@ TEST(Majorants, HoldWhereverAFlightLandsAndKeepFlightsLongBesideGold) {
                               "phantom.voxel_mm=", "run.variance_reduction=true"}) {
     const Landings landings = landings_of(protocol_text(kEveryGrade, {setting}));
     EXPECT_NEAR(landings.highest_acceptance, 1, 1e-4) << setting;
+    EXPECT_EQ(landings.wrong_labels, 0) << setting;
     EXPECT_LT(landings.per_history, 20) << setting;  // At gold's majorant throughout it would be 2000.
   }
 }

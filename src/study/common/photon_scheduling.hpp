@@ -9,6 +9,7 @@ namespace kerma {
 template <Estimator kEstimator>
 struct PhotonScheduling {
   using Phase = PhotonPhase;
+  static constexpr Phase kCopyPhase = Phase::kFlight;
 
   KERMA_HD static constexpr bool is_sequel(Phase phase) {
     return phase == Phase::kDenseFlight || phase == Phase::kLanding;
@@ -23,9 +24,9 @@ struct PhotonScheduling {
     const bool by_event = schedule == Schedule::kEvent;
     switch (phase) {
       case Phase::kFlight:
-        return by_event ? 18 : 13;
+        return by_event ? 21 : 13;
       case Phase::kCompton:
-        return by_event ? 10 : 3;
+        return by_event ? 5 : 3;
       case Phase::kFluorescence:
         return by_event ? 0 : 2;
       case Phase::kBirth:

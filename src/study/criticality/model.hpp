@@ -96,6 +96,7 @@ struct Model {
   }
 
   void begin(const Stage& next) { stage = next; }
+  static constexpr Phase kCopyPhase = Phase::kCollision;
   std::uint32_t most_copies() const { return slots_per_history; }
   KERMA_HD static constexpr bool is_sequel(Phase /*phase*/) { return false; }
   static constexpr bool is_arithmetic(Phase phase) { return phase == Phase::kFlight; }
@@ -170,7 +171,7 @@ struct Model {
     copy.yield = copy.track_yield = 0;
     copy.slot += neutron.branches;
     copy.branches = neutron.branches *= 2;
-    scorer.spawn(copy, Phase::kCollision);
+    scorer.spawn(1, [&](std::uint32_t /*i*/) { return copy; });
     return Phase::kCollision;
   }
 

@@ -98,6 +98,9 @@ void add_energies(const Subject& subject, const BatchTally& energy, std::vector<
   add("energy_in_surroundings", {bin_of(Ledger::kSurroundings)});
   add("energy_escaped", {bin_of(Ledger::kEscaped)});
   add("energy_emitted", {bin_of(Ledger::kEmitted)});
+  if (!subject.run.variance_reduction) return;
+  add("energy_made", {bin_of(Ledger::kMade)});
+  add("energy_unmade", {bin_of(Ledger::kUnmade)});
 }
 
 }  // namespace

@@ -56,8 +56,9 @@ struct Model : Tables, PhotonScheduling<kEstimator> {
     }
   }
 
+  KERMA_HD void recall(Photon& photon) const { photon.material = world.media[row(photon.label)].material; }
   [[gnu::always_inline]] void prefetch(const Photon& photon) const {
-    world.clearances.prefetch(world.grid, photon.voxel);
+    world.clearances.prefetch(world.grid, photon.voxel, photon.position);
   }
   std::uint32_t most_copies() const { return world.splitting.is_on() ? 1U << Photon::kMaxHalvings : 1; }
 };

@@ -123,6 +123,7 @@ struct Model : Tables {
   }
 
   static void prefetch(const Particle& /*packet*/) {}
+  static constexpr Phase kCopyPhase = Phase::kFlight;
   static std::uint32_t most_copies() { return 1; }
   KERMA_HD static constexpr bool is_sequel(Phase phase) { return phase == Phase::kScattering; }
   static constexpr bool is_arithmetic(Phase /*phase*/) { return false; }

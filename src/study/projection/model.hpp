@@ -60,17 +60,6 @@ struct Pose {
   float nearest_mm = 0;  // Of the field.
 };
 
-// Scores as the executor's scorer does. A projection splits no photon.
-template <class Scorer>
-struct DoseScorer {
-  Scorer& scorer;
-
-  KERMA_HD void add(std::uint32_t bin, std::uint32_t batch, std::uint32_t quanta) const {
-    scorer.add(bin, batch, quanta);
-  }
-  KERMA_HD void spawn(const Photon& /*copy*/, PhotonPhase /*phase*/) const {}
-};
-
 struct Model : PhotonScheduling<Estimator::kExpected> {
   using Particle = DetectedPhoton;
   using Parked = ParkedDetectedPhoton;
@@ -100,8 +89,7 @@ struct Model : PhotonScheduling<Estimator::kExpected> {
     const Emission emission = has_fan ? from_fan(photon.random) : from_point(photon.random);
     const Vec3f origin = world.grid.from_mm(pose.source_mm);
     photon.marks = pose.depth(origin) < 0 ? Particle::kInFront : 0;
-    DoseScorer<Scorer> doses = {scorer};
-    const Phase next = Transport<Scorer>(world, photon, doses)
+    const Phase next = Transport<Scorer>(world, photon, scorer)
                            .launch(pose.source_mm, emission.direction, emission.energy_keV, 1);
     return after_surroundings(photon, origin, next, scorer);
   }
@@ -113,8 +101,7 @@ struct Model : PhotonScheduling<Estimator::kExpected> {
       if ((photon.marks & Particle::kEscaped) != 0)
         return after_surroundings(photon, before, Phase::kBirth, scorer);
     }
-    DoseScorer<Scorer> doses = {scorer};
-    const Phase next = Transport<Scorer>(world, photon, doses).template advance<kPhase>();
+    const Phase next = Transport<Scorer>(world, photon, scorer).template advance<kPhase>();
     if constexpr (kPhase == Phase::kLanding) {
       // Scoring waits for an event, where it has more lanes than among the flights.
       if (next == Phase::kBirth && (photon.marks & Particle::kInFront) != 0 &&
@@ -132,8 +119,9 @@ struct Model : PhotonScheduling<Estimator::kExpected> {
     return next;
   }
 
+  KERMA_HD void recall(Photon& photon) const { photon.material = world.media[row(photon.label)].material; }
   [[gnu::always_inline]] void prefetch(const Photon& photon) const {
-    world.clearances.prefetch(world.grid, photon.voxel);
+    world.clearances.prefetch(world.grid, photon.voxel, photon.position);
   }
   static std::uint32_t most_copies() { return 1; }
 
@@ -145,7 +133,7 @@ struct Model : PhotonScheduling<Estimator::kExpected> {
 
  private:
   template <class Scorer>
-  using Transport = PhotonTransport<Estimator::kExpected, true, DoseScorer<Scorer>>;
+  using Transport = PhotonTransport<Estimator::kExpected, true, Scorer, false>;
 
   KERMA_HD Emission from_fan(Random& random) const {
     Emission emission = source.fan.emit(0, source.spectra, random);
