@@ -118,7 +118,7 @@ __global__ void __launch_bounds__(EventBlock::kThreads, EventBlock::kPerMultipro
       pool.park_flights(particle, phase);
       give_birth(model, __ballot_sync(kAllLanes, lane() < births), feed, scorer, particle, phase);
       // A particle may be born in a sequel, where it cannot be parked. The others fly with it.
-      if constexpr (Model::is_sequel(static_cast<Phase>(1)))
+      if constexpr (MayStartInSequel<Model>)
         advance_with_sequels<Phase::kFlight>(model, particle, phase, scorer);
       pool.settle(particle, phase);
     } else {

@@ -79,7 +79,7 @@ class EventSchedule {
       for (const std::uint32_t end = std::min(offset + room(), chunk.count); offset < end; ++offset) {
         Particle particle;
         Phase phase = model_.start(particle, work.history(chunk, offset), scorer_);
-        if constexpr (Model::is_sequel(kAfterFlight))
+        if constexpr (MayStartInSequel<Model>)
           advance_with_sequels<kAfterFlight>(model_, particle, phase, scorer_);
         if (phase != Phase::kBirth) queues_[index(phase)].push(particle);
       }

@@ -2,7 +2,8 @@
 //
 //   Particle, Phase                    its state, and an enum from kFlight = 0 to kCount that includes kBirth
 //   Parked                             a particle as it waits, in flight or at an event: in any other phase
-//   start(particle, history, scorer)   returns the first phase, which may be a sequel of a flight
+//   start(particle, history, scorer)   returns the first phase
+//   kMayStartInSequel                  if that may be a sequel of a flight
 //   advance<phase>(particle, scorer)   returns the next, or kBirth when the particle is gone
 //   is_sequel(phase)                   whether it is always run straight after the phase before it
 //   quorum(schedule, phase)            how many lanes of a warp make it worth running again; or 0 for never
@@ -38,6 +39,9 @@ enum class Schedule {
 // Whether a model uses its cell tally as plain words, and not for sums.
 template <class Model>
 inline constexpr bool kOnlyStoresCells = false;
+
+template <class Model>
+concept MayStartInSequel = Model::kMayStartInSequel;
 
 // One of several runs of a model, such as a view or a generation.
 struct Stage {

@@ -29,7 +29,8 @@ class PhotonTransport {
   KERMA_HD PhotonTransport(const WorldView& world, Photon& photon, Scorer& scorer)
       : world_(world), photon_(photon), scorer_(scorer) {}
 
-  // The photon's stream and batch are already set.
+  // The photon's stream and batch are already set. With kToOutline, its first flight may be made at once.
+  template <bool kToOutline>
   KERMA_HD PhotonPhase launch(Vec3f position_mm, Vec3f direction, float energy_keV, float weight) {
     photon_.position = world_.grid.from_mm(position_mm);
     photon_.direction = direction;
@@ -38,7 +39,7 @@ class PhotonTransport {
     photon_.halvings = 0;
     look_up_bin();
     book(world_.bin_of(Ledger::kEmitted), energy_keV);
-    return approach<true>();
+    return approach<kToOutline>();
   }
 
   template <PhotonPhase kPhase>
@@ -259,7 +260,7 @@ class PhotonTransport {
     return collide_outside(overshoot + flight_outside_mm(-math::log(1 - bound * photon_.random.uniform())));
   }
 
-  template <bool kPrimary>
+  template <bool kToOutline>
   KERMA_HD PhotonPhase approach() {
     const float flight = flight_outside_mm(photon_.random.optical_depth());
     const Crossing crossing = world_.grid.crossing(photon_.position, photon_.direction);
@@ -268,7 +269,7 @@ class PhotonTransport {
     move(entry);
     photon_.position = world_.grid.clamped(photon_.position);
     look_up_paths();
-    if constexpr (kPrimary) return enter(crossing.exit_mm - entry);
+    if constexpr (kToOutline) return enter(crossing.exit_mm - entry);
     photon_.clearance = world_.clearances.at(photon_.position);
     return PhotonPhase::kFlight;
   }

@@ -29,6 +29,7 @@ enum class Extras { kNone, kSkeleton, kMap };
 template <Estimator kEstimator, Extras kExtras = Extras::kNone>
 struct Model : Tables, PhotonScheduling<kEstimator> {
   static constexpr bool kMap = kExtras == Extras::kMap;
+  static constexpr bool kMayStartInSequel = true;
   using Particle = std::conditional_t<kMap, MappedPhoton, Photon>;
   using Parked = std::conditional_t<kMap, ParkedMappedPhoton, ParkedPhoton>;
   using Phase = PhotonPhase;
@@ -43,7 +44,8 @@ struct Model : Tables, PhotonScheduling<kEstimator> {
     if constexpr (kMap) photon.streak = {};
     const Emission emission = source.emit(history.rotation, photon.random);
     return Transport<Scorer>(world, photon, scorer)
-        .launch(emission.position_mm, emission.direction, emission.energy_keV, emission.weight);
+        .template launch<true>(emission.position_mm, emission.direction, emission.energy_keV,
+                               emission.weight);
   }
 
   template <Phase kPhase, class Scorer>

@@ -89,8 +89,10 @@ struct Model : PhotonScheduling<Estimator::kExpected> {
     const Emission emission = has_fan ? from_fan(photon.random) : from_point(photon.random);
     const Vec3f origin = world.grid.from_mm(pose.source_mm);
     photon.marks = pose.depth(origin) < 0 ? Particle::kInFront : 0;
-    const Phase next = Transport<Scorer>(world, photon, scorer)
-                           .launch(pose.source_mm, emission.direction, emission.energy_keV, 1);
+    // A cone's rays are too steep to gain from the outline, and many miss the array.
+    const Phase next =
+        Transport<Scorer>(world, photon, scorer)
+            .template launch<false>(pose.source_mm, emission.direction, emission.energy_keV, 1);
     return after_surroundings(photon, origin, next, scorer);
   }
 
