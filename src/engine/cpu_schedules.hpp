@@ -146,20 +146,22 @@ class EventSchedule {
     }
   }
 
-  template <Phase kFirst>
+  // Each has a loop of its own, which then touches only the words that it needs. The last reads the voxels.
+  template <Phase kPhase>
   void run_sequels(Queue& queue) {
-    constexpr std::size_t kAhead = 32;
+    constexpr auto kNext = static_cast<Phase>(index(kPhase) + 1);
+    constexpr std::size_t kAhead = Model::is_sequel(kNext) ? 0 : 32;
     const Model model = model_;
     const std::size_t count = queue.size();
     for (std::size_t i = 0; i < std::min(kAhead, count); ++i) model.prefetch(queue.load(i));
     for (std::size_t i = 0; i < count; ++i) {
-      model.prefetch(queue.load(std::min(i + kAhead, count - 1)));
+      if constexpr (kAhead > 0) model.prefetch(queue.load(std::min(i + kAhead, count - 1)));
+      if (next_[i] != kPhase) continue;
       Particle particle = queue.load(i);
-      Phase phase = next_[i];
-      advance_with_sequels<kFirst>(model, particle, phase, scorer_);
-      next_[i] = phase;
+      next_[i] = model.template advance<kPhase>(particle, scorer_);
       queue.store(i, particle);
     }
+    if constexpr (Model::is_sequel(kNext)) run_sequels<kNext>(queue);
   }
 
   // Moves each particle that is no longer in this phase to its next. Listing them first saves a branch on

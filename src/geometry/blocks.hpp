@@ -32,7 +32,7 @@ struct Blocks {
   KERMA_HD std::uint32_t holding(Vec3u voxel) const {
     return (voxel.x >> shifts.x) + shape.x * ((voxel.y >> shifts.y) + shape.y * (voxel.z >> shifts.z));
   }
-  KERMA_HD std::uint32_t at(Vec3f position) const { return holding(GridView::voxel_at(position)); }
+  KERMA_HD std::uint32_t at(Vec3f position) const { return holding(GridView::voxel_within(position)); }
 
   // How far a ray from within the array runs in the block where it starts.
   KERMA_HD float exit_mm(const GridView& grid, Vec3f position, Vec3f direction) const {

@@ -31,7 +31,7 @@ struct ClearanceView {
   [[gnu::always_inline]] void prefetch(const GridView& grid, std::uint32_t index, Vec3f position) const {
     if (index == GridView::kOutside) return;
     if (octets.size != 0)
-      return __builtin_prefetch(octets.data + octet_holding(GridView::voxel_at(position)));
+      return __builtin_prefetch(octets.data + octet_holding(GridView::voxel_within(position)));
     if (marked.size != 0) __builtin_prefetch(marked.data + index);
     if (marked_densities.size != 0) __builtin_prefetch(marked_densities.data + index);
     if (grid.narrow.size != 0) __builtin_prefetch(grid.narrow.data + index);

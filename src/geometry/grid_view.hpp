@@ -35,6 +35,15 @@ struct GridView {
     return {math::floor_index(position.x), math::floor_index(position.y), math::floor_index(position.z)};
   }
 
+  // The same for a position in the array, which a CPU need not test.
+  KERMA_HD static Vec3u voxel_within(Vec3f position) {
+#ifdef __CUDA_ARCH__
+    return voxel_at(position);
+#else
+    return position.as<std::int32_t>().as<std::uint32_t>();
+#endif
+  }
+
   // The place in the arrays of the voxel at a position, or kOutside.
   KERMA_HD std::uint32_t index_at(Vec3f position) const {
     const Vec3u voxel = voxel_at(position);
