@@ -21,8 +21,16 @@ std::vector<AliasEntry> make_alias_table(const std::vector<double>& weights);
 KERMA_HD std::uint32_t sample_alias(Span<AliasEntry> tables, std::uint32_t first, std::uint32_t count,
                                     std::uint32_t bits) {
   const std::uint32_t slot = math::mul_high(bits, count);
+#ifdef __CUDA_ARCH__
   const AliasEntry entry = tables[first + slot];
   return bits * count < entry.keep ? slot : entry.alias;
+#else
+  // GCC gathers integers into vectors, but not the members of a struct, nor under a condition.
+  const auto* const words = reinterpret_cast<const std::uint32_t*>(tables.data);
+  const auto keep = static_cast<std::int32_t>(2 * (first + slot));
+  const std::uint32_t alias = words[keep | 1];
+  return alias + (slot - alias) * static_cast<std::uint32_t>(bits * count < words[keep]);
+#endif
 }
 
 }  // namespace kerma

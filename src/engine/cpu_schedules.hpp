@@ -76,13 +76,9 @@ class EventSchedule {
   void run(const WorkView& work, const Chunk& chunk) {
     for (std::uint32_t offset = 0; offset < chunk.count;) {
       if (room() == 0) sweep();
-      for (const std::uint32_t end = std::min(offset + room(), chunk.count); offset < end; ++offset) {
-        Particle particle;
-        Phase phase = model_.start(particle, work.history(chunk, offset), scorer_);
-        if constexpr (MayStartInSequel<Model>)
-          advance_with_sequels<kAfterFlight>(model_, particle, phase, scorer_);
-        if (phase != Phase::kBirth) queues_[index(phase)].push(particle);
-      }
+      const std::uint32_t count = std::min(room(), chunk.count - offset);
+      start_all(work, chunk, offset, count);
+      offset += count;
     }
   }
 
@@ -106,6 +102,34 @@ class EventSchedule {
     for (; free > 0 && !scorer_.copies.empty(); --free, scorer_.copies.pop_back())
       queues_[index(Model::kCopyPhase)].push(scorer_.copies.back());
     return free;
+  }
+
+  void start_all(const WorkView& work, const Chunk& chunk, std::uint32_t first, std::uint32_t count) {
+    const auto history = [=](std::size_t i) __attribute__((always_inline)) {
+      return work.history(chunk, first + static_cast<std::uint32_t>(i));
+    };
+    const auto take_in = [&](auto start) {
+      for (std::uint32_t i = 0; i < count; ++i) {
+        Particle particle;
+        Phase phase = start(particle, i);
+        if constexpr (MayStartInSequel<Model>)
+          advance_with_sequels<kAfterFlight>(model_, particle, phase, scorer_);
+        if (phase != Phase::kBirth) queues_[index(phase)].push(particle);
+      }
+    };
+    if constexpr (requires { typename Model::Drawn; }) {
+      ParticleArray<typename Model::Drawn, kCapacity> drawn;
+      in_vectors(
+          vectors_, count, [ model = model_, history, &drawn ](std::size_t i) __attribute__((always_inline)) {
+            drawn.store(i, model.draw(history(i)));
+          });
+      take_in([&](Particle& particle, std::uint32_t i) {
+        return model_.launch(particle, drawn.load(i), scorer_);
+      });
+    } else {
+      take_in(
+          [&](Particle& particle, std::uint32_t i) { return model_.start(particle, history(i), scorer_); });
+    }
   }
 
   void sweep() {

@@ -4,6 +4,7 @@
 //   Parked                             a particle as it waits, in flight or at an event: in any other phase
 //   start(particle, history, scorer)   returns the first phase
 //   kMayStartInSequel                  if that may be a sequel of a flight
+//   Drawn, draw(history), launch(...)  if start has a first half that is arithmetic: its two halves
 //   advance<phase>(particle, scorer)   returns the next, or kBirth when the particle is gone
 //   is_sequel(phase)                   whether it is always run straight after the phase before it
 //   quorum(schedule, phase)            how many lanes of a warp make it worth running again; or 0 for never

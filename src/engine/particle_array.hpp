@@ -54,7 +54,7 @@ class ParticleArray {
     for (std::size_t word = 0; word < kWords; ++word) words_[word][to] = other.words_[word][from];
   }
 
-  alignas(64) std::array<std::array<std::uint32_t, kCapacity + kPadding>, kWords> words_{};
+  alignas(64) std::array<std::array<std::uint32_t, kCapacity + kPadding>, kWords> words_;  // Not cleared.
   std::uint32_t size_ = 0;
 };
 

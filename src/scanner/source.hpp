@@ -15,6 +15,7 @@ struct Emission {
   Vec3f direction;
   float energy_keV;
   float weight;
+  float tube_turns = 0;
 };
 
 // A spectrum for each part of the field.
@@ -25,8 +26,8 @@ struct SpectraView {
   std::uint32_t stride = 0;  // From one part's table to the next; zero if all share one.
 
   KERMA_HD float sample(std::uint32_t part, Random& random) const {
-    const Line bin = bins[sample_alias(tables, part * stride, count, random.bits())];
-    return bin(random.uniform());
+    const std::uint32_t bin = sample_alias(tables, part * stride, count, random.bits());
+    return line_at(bins, bin, random.uniform());
   }
 };
 
@@ -82,7 +83,7 @@ struct FanView {
                           cone_cosine * (fan.sin * lateral.y - fan.cos * outward.y), cone_sine};
     emission.energy_keV = spectra.sample(part, random);
     emission.weight = weight * share;
-    if (current.values.size != 0) emission.weight *= current.at(emission.position_mm.z, turns);
+    emission.tube_turns = turns;
     return emission;
   }
 };
@@ -106,6 +107,13 @@ struct SourceView {
 
   KERMA_HD Emission emit(std::uint32_t rotation, Random& random) const {
     return is_parallel ? parallel.emit(spectra, random) : fan.emit(rotation, spectra, random);
+  }
+
+  // What emit() gives is at the mean current, since the search for the true one cannot be vectorised.
+  KERMA_HD Emission with_current(Emission emission) const {
+    if (fan.current.values.size != 0)
+      emission.weight *= fan.current.at(emission.position_mm.z, emission.tube_turns);
+    return emission;
   }
 
   template <class Visit>

@@ -301,7 +301,7 @@ void expect_same_source(const std::vector<std::string>& settings, double slack =
   Census ours;
   Census theirs;
   for (std::uint32_t i = 0; i < kDraws; ++i) {
-    ours.add(source.emit(i % tables.rotations(), random));
+    ours.add(source.with_current(source.emit(i % tables.rotations(), random)));
     theirs.add(exported());
   }
   ours.expect_same(theirs, kDraws, slack);

@@ -23,7 +23,9 @@ FanBeam filtered_beam() {
 class Emitter {
  public:
   explicit Emitter(SourceTables tables) : tables_(std::move(tables)), view_(tables_.view()) {}
-  Emission operator()(std::uint32_t rotation = 0) { return view_.emit(rotation, random_); }
+  Emission operator()(std::uint32_t rotation = 0) {
+    return view_.with_current(view_.emit(rotation, random_));
+  }
 
  private:
   SourceTables tables_;

@@ -37,15 +37,32 @@ struct Model : Tables, PhotonScheduling<kEstimator> {
   using Transport = PhotonTransport<kEstimator, kExtras != Extras::kNone, Scorer>;
   static_assert(HistoryLayout::kMaxBatches <= Photon::kMaxBatches);
 
+  struct Drawn {
+    Random random;
+    std::uint32_t batch;
+    Emission emission;
+  };
+
+  KERMA_HD Drawn draw(History history) const {
+    Drawn drawn = {Random(stream, history.number), history.batch, {}};
+    drawn.emission = source.emit(history.rotation, drawn.random);
+    return drawn;
+  }
+
   template <class Scorer>
-  KERMA_HD Phase start(Particle& photon, History history, Scorer& scorer) const {
-    photon.random = Random(stream, history.number);
-    photon.batch = history.batch;
+  KERMA_HD Phase launch(Particle& photon, const Drawn& drawn, Scorer& scorer) const {
+    photon.random = drawn.random;
+    photon.batch = drawn.batch;
     if constexpr (kMap) photon.streak = {};
-    const Emission emission = source.emit(history.rotation, photon.random);
+    const Emission emission = source.with_current(drawn.emission);
     return Transport<Scorer>(world, photon, scorer)
         .template launch<true>(emission.position_mm, emission.direction, emission.energy_keV,
                                emission.weight);
+  }
+
+  template <class Scorer>
+  KERMA_HD Phase start(Particle& photon, History history, Scorer& scorer) const {
+    return launch(photon, draw(history), scorer);
   }
 
   template <Phase kPhase, class Scorer>
