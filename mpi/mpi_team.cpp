@@ -64,15 +64,12 @@ class MpiTeam final : public Team {
     return value;
   }
 
-  std::vector<HistoryRange> share(HistoryLayout layout, Round round,
-                                  const std::vector<double>& speeds) override {
+  std::vector<HistoryRange> share(HistoryLayout layout, Round round) override {
     constexpr int kWords = sizeof(HistoryRange) / sizeof(std::uint64_t);
     std::vector<HistoryRange> all;
     std::vector<int> sizes;
     if (is_leader()) {
-      for (const std::vector<HistoryRange>& part : speeds.empty()
-                                                       ? partition(layout, round, place_.ranks)
-                                                       : partition_by_speed(layout, round, speeds)) {
+      for (const std::vector<HistoryRange>& part : partition(layout, round, place_.ranks)) {
         all.insert(all.end(), part.begin(), part.end());
         sizes.push_back(kWords * static_cast<int>(part.size()));
       }

@@ -1,8 +1,6 @@
 #include "mpi/partition.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 namespace kerma {
 
@@ -31,21 +29,6 @@ std::vector<std::vector<HistoryRange>> partition(HistoryLayout layout, Round rou
       next->count -= taken;
       if (next->count == 0) ++next;
     }
-  }
-  return parts;
-}
-
-std::vector<std::vector<HistoryRange>> partition_by_speed(HistoryLayout layout, Round round,
-                                                          const std::vector<double>& speeds) {
-  std::vector<std::vector<HistoryRange>> parts;
-  for (auto speed = speeds.begin(); speed != speeds.end(); ++speed) {
-    const std::uint64_t left = round.end - round.begin;
-    const double share = *speed / std::accumulate(speed, speeds.end(), 0.0);
-    const std::uint64_t end =
-        round.begin +
-        std::min(left, static_cast<std::uint64_t>(std::ceil(share * static_cast<double>(left))));
-    parts.push_back(layout.ranges({round.begin, end}));
-    round.begin = end;
   }
   return parts;
 }

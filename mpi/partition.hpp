@@ -11,8 +11,4 @@ namespace kerma {
 // end and cut into equal parts.
 std::vector<std::vector<HistoryRange>> partition(HistoryLayout layout, Round round, int ranks);
 
-// For ranks that differ: each gets some of every rotation, in proportion to its speed.
-std::vector<std::vector<HistoryRange>> partition_by_speed(HistoryLayout layout, Round round,
-                                                          const std::vector<double>& speeds);
-
 }  // namespace kerma

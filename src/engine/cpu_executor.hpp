@@ -28,6 +28,9 @@ class CpuExecutor final : public Executor {
 
   std::uint64_t short_round() const override { return 200000 * static_cast<std::uint64_t>(threads_); }
 
+  // Other jobs may share its cores and caches.
+  bool is_steady() const override { return false; }
+
   std::vector<RoundTally> run(const std::vector<WorkList>& lists) override {
     std::vector<RoundTally> tallies;
     tallies.reserve(lists.size());

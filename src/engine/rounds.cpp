@@ -14,6 +14,11 @@ constexpr double kRoundSeconds = 1;
 constexpr double kMostGrowth = 16;
 constexpr double kUnequal = 1.15, kMostUnequal = 1000;  // The fastest rank over the slowest.
 
+// Unequal ranks stop after this share of the time that they should need, unless that time is very short.
+constexpr double kShareOfPass = 0.75, kLeastPassSeconds = 0.05;
+constexpr int kPiecesOfPass = 4;
+constexpr std::size_t kMostSumsForPasses = 1U << 16;  // Each piece pays for a tally of its own.
+
 // A round's 64-bit sums leave 2^31 quanta for each of this many histories, which is over 80 times the largest
 // energy that one can carry.
 constexpr double kMostHistoriesPerRank = 0x1p33;
@@ -47,15 +52,14 @@ Transported Rounds::run_until(std::uint64_t histories, const Report& report) {
     const double started = elapsed();
     const Round round = {
         done_, team_.broadcast(std::min(histories, done_ + static_cast<std::uint64_t>(round_size_)))};
-    const std::vector<HistoryRange> ranges = team_.share(layout_, round, speeds_);
-    double speed = 0;
-    team_.together([&] {
-      const double begun = elapsed();
-      run(ranges);
-      for (const HistoryRange& range : ranges) speed += static_cast<double>(range.count);
-      speed /= std::max(elapsed() - begun, 1e-9);
-    });
-    compare_speeds(speed);
+    effort_ = {};
+    if (speeds_.empty()) {
+      const std::vector<HistoryRange> ranges = team_.share(layout_, round);
+      team_.together([&] { run(ranges); });
+    } else {
+      run_by_speed(round);
+    }
+    compare_speeds(effort_.speed());
     done_ = round.end;
     unsaved_ = true;
     const double rate = static_cast<double>(round.end - round.begin) / (elapsed() - started);
@@ -76,6 +80,32 @@ void Rounds::next(const Stage& stage) {
   restart_.earlier.cells.clear();
   unsaved_ = false;
   done_ = 0;
+}
+
+// Where speeds may change at any time, all stop together before the end, and what is left is shared out
+// again.
+void Rounds::run_by_speed(Round round) {
+  const bool in_passes = !executor_.is_steady() && tally_.shape().size() <= kMostSumsForPasses;
+  for (Backlog left(round); left.count() > 0;) {
+    const double seconds = static_cast<double>(left.count()) / std::reduce(speeds_.begin(), speeds_.end());
+    Backlog mine = left.part(speeds_, team_.place().rank);
+    if (!in_passes || seconds < kLeastPassSeconds) return team_.together([&] { run(mine.ranges(layout_)); });
+    team_.together([&] { run_for(kShareOfPass * seconds, mine); });
+    const std::vector<std::string> texts = team_.gather(mine.text());
+    left = Backlog::from_text(std::accumulate(texts.begin(), texts.end(), std::string()));
+  }
+}
+
+// Each piece but the last is meant to take half of the time that remains.
+void Rounds::run_for(double seconds, Backlog& mine) {
+  const double deadline = elapsed() + seconds;
+  for (int piece = 1; piece <= kPiecesOfPass && seconds > 0 && mine.count() > 0; ++piece) {
+    const double speed =
+        effort_.histories > 0 ? effort_.speed() : speeds_[static_cast<std::size_t>(team_.place().rank)];
+    const double count = std::ceil(speed * seconds / (piece < kPiecesOfPass ? 2 : 1));
+    run(mine.take(static_cast<std::uint64_t>(count)).ranges(layout_));
+    seconds = deadline - elapsed();
+  }
 }
 
 // Shares that have once followed the speeds go on doing so: rotations differ in cost, so dealing them out
@@ -107,8 +137,15 @@ Transported Rounds::total() {
   return {std::move(sum), done_, elapsed()};
 }
 
-// A rotation that is run alone needs no number carried by its particles.
 void Rounds::run(const std::vector<HistoryRange>& ranges) {
+  const double begun = elapsed();
+  add_to_tally(ranges);
+  for (const HistoryRange& range : ranges) effort_.histories += range.count;
+  effort_.seconds += elapsed() - begun;
+}
+
+// A rotation that is run alone needs no number carried by its particles.
+void Rounds::add_to_tally(const std::vector<HistoryRange>& ranges) {
   if (!by_rotation_) return tally_.add(executor_.run({WorkList(layout_, ranges)}).front());
   std::vector<WorkList> lists;
   lists.reserve(ranges.size());

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <functional>
 #include <limits>
 
 #include "core/transported.hpp"
+#include "engine/backlog.hpp"
 #include "engine/executor.hpp"
 #include "engine/team.hpp"
 
@@ -54,7 +56,18 @@ class Rounds {
   std::vector<std::uint64_t> cells();
 
  private:
+  // This member's, in the present round.
+  struct Effort {
+    std::uint64_t histories = 0;
+    double seconds = 0;
+
+    double speed() const { return static_cast<double>(histories) / std::max(seconds, 1e-9); }
+  };
+
+  void run_by_speed(Round round);
+  void run_for(double seconds, Backlog& mine);
   void run(const std::vector<HistoryRange>& ranges);
+  void add_to_tally(const std::vector<HistoryRange>& ranges);
   void compare_speeds(double mine);
   Transported total();
   double elapsed() const;
@@ -68,6 +81,7 @@ class Rounds {
   std::uint64_t done_;
   bool unsaved_ = false;
   double round_size_, saved_seconds_;
+  Effort effort_;
   std::vector<double> speeds_;  // By rank, in histories a second. Empty while they are alike.
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };

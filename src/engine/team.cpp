@@ -29,9 +29,4 @@ bool Team::any(bool mine) {
   return !std::ranges::all_of(marks, &std::string::empty);
 }
 
-std::vector<HistoryRange> SoloTeam::share(HistoryLayout layout, Round round,
-                                          const std::vector<double>& /*speeds*/) {
-  return layout.ranges(round);
-}
-
 }  // namespace kerma

@@ -41,9 +41,8 @@ class Team {
   virtual std::vector<std::string> gather(const std::string& text) = 0;
   // The leader's value.
   virtual std::uint64_t broadcast(std::uint64_t value) = 0;
-  // This member's part of a round, as the leader plans it from the members' speeds, if they differ.
-  virtual std::vector<HistoryRange> share(HistoryLayout layout, Round round,
-                                          const std::vector<double>& speeds) = 0;
+  // This member's part of a round, as the leader plans it for members that are alike.
+  virtual std::vector<HistoryRange> share(HistoryLayout layout, Round round) = 0;
   // The sum of every member's tally.
   virtual Tally sum(const Tally& tally) = 0;
   // Adds every member's words into its own. The sums must fit.
@@ -83,8 +82,7 @@ class SoloTeam : public Team {
   Place place() const override { return {}; }
   std::vector<std::string> gather(const std::string& text) override { return {text}; }
   std::uint64_t broadcast(std::uint64_t value) override { return value; }
-  std::vector<HistoryRange> share(HistoryLayout layout, Round round,
-                                  const std::vector<double>& speeds) override;
+  std::vector<HistoryRange> share(HistoryLayout layout, Round round) override { return layout.ranges(round); }
   Tally sum(const Tally& tally) override { return tally; }
   void sum_words(std::vector<std::uint64_t>& /*words*/) override {}
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/rounds.hpp"
 #include "engine/work_list.hpp"
 #include "mpi/binding.hpp"
 #include "mpi/partition.hpp"
@@ -75,20 +74,6 @@ TEST(Binding, RanksTakeTheGpusOfTheirOwnNode) {
   EXPECT_EQ(gpu_of({3, 4, 3, 4}, 1), 0);
 }
 
-TEST(Partition, FollowsTheSpeedsOfUnequalRanks) {
-  const HistoryLayout layout = {7, 64};
-  const auto parts = partition_by_speed(layout, {50, 10050}, {6, 1, 3});
-  std::vector<std::uint64_t> numbers;
-  for (std::size_t rank = 0; rank < parts.size(); ++rank) {
-    const std::vector<History> histories = histories_of(layout, parts[rank]);
-    EXPECT_NEAR(static_cast<double>(histories.size()), (std::array{6000, 1000, 3000}).at(rank), 1);
-    for (const History& history : histories) numbers.push_back(history.number);
-  }
-  std::ranges::sort(numbers);
-  ASSERT_EQ(numbers.size(), 10000);
-  for (std::size_t i = 0; i < numbers.size(); ++i) ASSERT_EQ(numbers[i], 50 + i);
-}
-
 TEST(Binding, HonoursWhatSlurmHandsATask) {
   EXPECT_EQ(sharing_of_gpus({"a", "b", "", ""}), "");
   EXPECT_THAT(sharing_of_gpus({"a", "b", "c", "b"}), testing::HasSubstr("ranks 1 and 3 share a GPU"));
@@ -103,33 +88,6 @@ TEST(Binding, HonoursWhatSlurmHandsATask) {
   };
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(in_a_task(), testing::ExitedWithCode(0), "^30110$");
-}
-
-// The leader of two, whose peer claims a ninth of its speed.
-TEST(Rounds, ShareByTheSpeedsThatTheyMeasure) {
-  struct Pair : SoloTeam {
-    std::vector<double> speeds;
-    std::vector<std::string> gather(const std::string& text) override {
-      return {text, text.empty() ? "" : std::to_string(std::stod(text) / 9)};
-    }
-    std::vector<HistoryRange> share(HistoryLayout layout, Round round,
-                                    const std::vector<double>& measured) override {
-      speeds = measured;
-      return layout.ranges(round);
-    }
-  } team;
-  struct Idle : Executor {
-    std::string description() const override { return ""; }
-    std::uint64_t short_round() const override { return 1000; }
-    std::vector<RoundTally> run(const std::vector<WorkList>& lists) override {
-      return {lists.size(), RoundTally(2)};
-    }
-    std::vector<std::uint64_t> cells() const override { return {}; }
-    void begin(const Stage& /*stage*/) override {}
-  } executor;
-  Rounds(executor, team, {1, 2}, {1, 2}).run_until(5000, [](std::uint64_t, double) {});
-  ASSERT_EQ(team.speeds.size(), 2);
-  EXPECT_NEAR(team.speeds[0] / team.speeds[1], 9, 1e-3);
 }
 
 TEST(WorkList, ItsGroupsOfBatchesHoldEachHistoryOnce) {

@@ -1,0 +1,112 @@
+// Ranks of unequal and changing speed must still run every history once.
+#include "engine/rounds.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <array>
+#include <barrier>
+#include <future>
+#include <numeric>
+#include <thread>
+
+#include "engine/backlog.hpp"
+#include "mpi/partition.hpp"
+
+namespace kerma {
+namespace {
+
+TEST(Backlog, IsCutByTheSpeedsOfUnequalRanks) {
+  const Backlog all =
+      Backlog::from_text(Backlog({50, 4050}).text() + Backlog({1ULL << 40, (1ULL << 40) + 6000}).text());
+  const std::vector<double> speeds = {6, 1, 3};
+  EXPECT_EQ(all.part(speeds, 0).text(), "50 4050 1099511627776 1099511629776 ");
+  EXPECT_EQ(all.part(speeds, 1).text(), "1099511629776 1099511630776 ");
+  EXPECT_EQ(all.part(speeds, 2).text(), "1099511630776 1099511633776 ");
+  EXPECT_EQ(Backlog({7, 8}).part(speeds, 0).count(), 0);
+  EXPECT_THAT(Backlog({7, 8}).part(speeds, 2).ranges({5, 64}), testing::ElementsAre(HistoryRange{2, 1, 1}));
+}
+
+struct Meeting {
+  static constexpr int kRanks = 3;
+
+  std::barrier<> barrier{kRanks};
+  std::vector<std::string> texts = std::vector<std::string>(kRanks);
+};
+
+class ThreadTeam : public SoloTeam {
+ public:
+  ThreadTeam(Meeting& meeting, int rank) : meeting_(meeting), rank_(rank) {}
+
+  Place place() const override { return {rank_, Meeting::kRanks}; }
+  std::vector<std::string> gather(const std::string& text) override {
+    meeting_.texts.at(static_cast<std::size_t>(rank_)) = text;
+    meeting_.barrier.arrive_and_wait();
+    std::vector<std::string> texts = meeting_.texts;
+    meeting_.barrier.arrive_and_wait();
+    return texts;
+  }
+  std::uint64_t broadcast(std::uint64_t value) override {
+    return std::stoull(gather(std::to_string(value)).front());
+  }
+  std::vector<HistoryRange> share(HistoryLayout layout, Round round) override {
+    return partition(layout, round, Meeting::kRanks).at(static_cast<std::size_t>(rank_));
+  }
+
+ private:
+  Meeting& meeting_;
+  int rank_;
+};
+
+// Notes its histories, and sleeps for each: for one time in its first run, and for another from then on.
+struct Sleeper : Executor {
+  std::array<int, 2> microseconds = {};
+  std::vector<std::uint64_t> numbers;
+
+  std::string description() const override { return ""; }
+  std::uint64_t short_round() const override { return 1000; }
+  bool is_steady() const override { return false; }
+  std::vector<RoundTally> run(const std::vector<WorkList>& lists) override {
+    const std::size_t before = numbers.size();
+    const WorkView view = lists.at(0).view();
+    for (std::uint64_t index = 0; index < view.chunks; ++index) {
+      for (std::uint32_t offset = 0; offset < view.chunk(index).count; ++offset)
+        numbers.push_back(view.history(view.chunk(index), offset).number);
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(microseconds.at(before == 0 ? 0 : 1)) *
+                                (numbers.size() - before));
+    return {RoundTally(2)};
+  }
+  std::vector<std::uint64_t> cells() const override { return {}; }
+  void begin(const Stage& /*stage*/) override {}
+};
+
+// The first round says that the last rank is much the fastest. The second is the last.
+TEST(Rounds, HandOnWhatARankThatSlowsDownHasLeft) {
+  constexpr std::uint64_t kHistories = 9000;
+  Meeting meeting;
+  std::array<Sleeper, Meeting::kRanks> sleepers;
+  sleepers[0].microseconds = sleepers[1].microseconds = {200, 1};
+  sleepers[2].microseconds = {50, 500};
+  std::vector<std::future<void>> ranks;
+  ranks.reserve(sleepers.size());
+  for (std::size_t rank = 0; rank < sleepers.size(); ++rank) {
+    ranks.push_back(std::async(std::launch::async, [&, rank] {
+      ThreadTeam team(meeting, static_cast<int>(rank));
+      Rounds(sleepers.at(rank), team, {3, 2}, {1, 2}).run_until(kHistories, [](std::uint64_t, double) {});
+    }));
+  }
+  for (std::future<void>& rank : ranks) rank.get();
+  std::vector<std::uint64_t> numbers;
+  for (const Sleeper& sleeper : sleepers)
+    numbers.insert(numbers.end(), sleeper.numbers.begin(), sleeper.numbers.end());
+  std::ranges::sort(numbers);
+  std::vector<std::uint64_t> all(kHistories);
+  std::iota(all.begin(), all.end(), 0);
+  EXPECT_EQ(numbers, all);
+  // Histories are dealt in the order of the ranks.
+  EXPECT_GT(std::ranges::max(sleepers[0].numbers), sleepers[2].numbers.at(1000));
+}
+
+}  // namespace
+}  // namespace kerma
