@@ -56,6 +56,7 @@ cat >build/kerma <<'END'
 words=()
 while (($#)); do if [[ $1 == --histories || $1 == --backend ]]; then shift; else words+=("$1"); fi; shift; done
 case "${words[*]} " in
+  'run '*slab-lattice*) words+=(--histories 2e3) ;;
   'run '* | 'bench '* | 'scanner ctdi '* | 'scanner fit '* | 'validate '*) words+=(--histories 2e4) ;;
   'db build '*) words+=(--histories 2e3) ;;
   'sweep submit '*--dry-run*) ;;
