@@ -28,8 +28,8 @@ class CpuExecutor final : public Executor {
 
   std::uint64_t short_round() const override { return 200000 * static_cast<std::uint64_t>(threads_); }
 
-  // Other jobs may share its cores and caches.
-  bool is_steady() const override { return false; }
+  // Other jobs may share a core. More threads even that out, and would wait for each other in every run.
+  bool suits_short_runs() const override { return threads_ <= 2; }
 
   std::vector<RoundTally> run(const std::vector<WorkList>& lists) override {
     std::vector<RoundTally> tallies;

@@ -58,8 +58,8 @@ class Executor {
   virtual std::string description() const = 0;
   // A number of histories that takes a fraction of a second.
   virtual std::uint64_t short_round() const = 0;
-  // Whether its speed is likely to stay the same from one moment to the next.
-  virtual bool is_steady() const { return true; }
+  // Whether runs of a few milliseconds are cheap, and its speed may change enough to call for them.
+  virtual bool suits_short_runs() const { return false; }
   // A tally for each list.
   virtual std::vector<RoundTally> run(const std::vector<WorkList>& lists) = 0;
   // The model's cell tally so far, unpacked.

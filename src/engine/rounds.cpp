@@ -12,12 +12,16 @@ namespace {
 
 constexpr double kRoundSeconds = 1;
 constexpr double kMostGrowth = 16;
-constexpr double kUnequal = 1.15, kMostUnequal = 1000;  // The fastest rank over the slowest.
+// The fastest rank over the slowest.
+constexpr double kUnequal = 1.15, kUnequalForPasses = 1.05, kMostUnequal = 1000;
 
 // Unequal ranks stop after this share of the time that they should need, unless that time is very short.
-constexpr double kShareOfPass = 0.75, kLeastPassSeconds = 0.05;
-constexpr int kPiecesOfPass = 4;
-constexpr std::size_t kMostSumsForPasses = 1U << 16;  // Each piece pays for a tally of its own.
+constexpr double kShareOfPass = 0.75, kLeastPassSeconds = 0.01;
+// Of the time left in a pass. A rank that slows down by a third in mid-piece is still on time.
+constexpr double kShareOfPiece = 2.0 / 3, kLastPieceSeconds = 0.005;
+// Each piece pays for a tally of its own, or for one in each rotation if they are kept apart.
+constexpr std::size_t kMostSumsForPasses = 1U << 16;
+constexpr double kShorterFirstRound = 8;  // It has no passes, so all wait for the slowest.
 
 // A round's 64-bit sums leave 2^31 quanta for each of this many histories, which is over 80 times the largest
 // energy that one can carry.
@@ -31,12 +35,15 @@ Rounds::Rounds(Executor& executor, Team& team, HistoryLayout layout, TallyShape 
       team_(team),
       layout_(layout),
       by_rotation_(by_rotation),
+      has_passes_(team.place().ranks > 1 && !by_rotation && shape.size() <= kMostSumsForPasses &&
+                  !team.any(!executor.suits_short_runs())),
       restart_(std::move(restart)),
       tally_({shape.bins * (by_rotation ? layout.rotations + 1 : 1), shape.batches}),
       done_(team.broadcast(restart_.earlier.histories)),
       round_size_(static_cast<double>(executor.short_round()) * team.place().ranks *
                   std::min(1.0, restart_.every_seconds / kRoundSeconds)),
       saved_seconds_(restart_.earlier.seconds) {
+  if (has_passes_) shorten_first_round(kShorterFirstRound);
   team.on_leader([&] {
     Tally& earlier = restart_.earlier.tally;
     if (done_ == 0) return;
@@ -82,29 +89,29 @@ void Rounds::next(const Stage& stage) {
   done_ = 0;
 }
 
-// Where speeds may change at any time, all stop together before the end, and what is left is shared out
-// again.
+// In passes, all stop together before the end of the round, and what is left is shared out again.
 void Rounds::run_by_speed(Round round) {
-  const bool in_passes = !executor_.is_steady() && tally_.shape().size() <= kMostSumsForPasses;
   for (Backlog left(round); left.count() > 0;) {
     const double seconds = static_cast<double>(left.count()) / std::reduce(speeds_.begin(), speeds_.end());
     Backlog mine = left.part(speeds_, team_.place().rank);
-    if (!in_passes || seconds < kLeastPassSeconds) return team_.together([&] { run(mine.ranges(layout_)); });
+    if (!has_passes_ || seconds < kLeastPassSeconds)
+      return team_.together([&] { run(mine.ranges(layout_)); });
     team_.together([&] { run_for(kShareOfPass * seconds, mine); });
     const std::vector<std::string> texts = team_.gather(mine.text());
     left = Backlog::from_text(std::accumulate(texts.begin(), texts.end(), std::string()));
   }
 }
 
-// Each piece but the last is meant to take half of the time that remains.
+// The pieces shrink towards the deadline, since all wait for the rank that is most late.
 void Rounds::run_for(double seconds, Backlog& mine) {
   const double deadline = elapsed() + seconds;
-  for (int piece = 1; piece <= kPiecesOfPass && seconds > 0 && mine.count() > 0; ++piece) {
+  while (seconds > 0 && mine.count() > 0) {
     const double speed =
         effort_.histories > 0 ? effort_.speed() : speeds_[static_cast<std::size_t>(team_.place().rank)];
-    const double count = std::ceil(speed * seconds / (piece < kPiecesOfPass ? 2 : 1));
+    const bool is_last = seconds <= kLastPieceSeconds;
+    const double count = std::ceil(speed * seconds * (is_last ? 1 : kShareOfPiece));
     run(mine.take(static_cast<std::uint64_t>(count)).ranges(layout_));
-    seconds = deadline - elapsed();
+    seconds = is_last ? 0 : deadline - elapsed();
   }
 }
 
@@ -115,7 +122,8 @@ void Rounds::compare_speeds(double mine) {
   for (const std::string& text : team_.gather(std::to_string(std::llround(mine))))
     speeds.push_back(std::stod(text));
   const auto [least, most] = std::ranges::minmax(speeds);
-  if (least == 0 || (speeds_.empty() && most < kUnequal * least)) return;
+  const double unequal = has_passes_ ? kUnequalForPasses : kUnequal;
+  if (least == 0 || (speeds_.empty() && most < unequal * least)) return;
   for (double& speed : speeds) speed = std::max(speed, most / kMostUnequal);
   speeds_ = std::move(speeds);
 }

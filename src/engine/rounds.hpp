@@ -75,7 +75,7 @@ class Rounds {
   Executor& executor_;
   Team& team_;
   HistoryLayout layout_;
-  bool by_rotation_;
+  bool by_rotation_, has_passes_;
   Restart restart_;
   Tally tally_;
   std::uint64_t done_;

@@ -61,11 +61,14 @@ class ThreadTeam : public SoloTeam {
 // Notes its histories, and sleeps for each: for one time in its first run, and for another from then on.
 struct Sleeper : Executor {
   std::array<int, 2> microseconds = {};
+  bool suits = true;
+  int runs = 0;
+  std::size_t first_run = 0;  // Its histories.
   std::vector<std::uint64_t> numbers;
 
   std::string description() const override { return ""; }
   std::uint64_t short_round() const override { return 1000; }
-  bool is_steady() const override { return false; }
+  bool suits_short_runs() const override { return suits; }
   std::vector<RoundTally> run(const std::vector<WorkList>& lists) override {
     const std::size_t before = numbers.size();
     const WorkView view = lists.at(0).view();
@@ -73,7 +76,8 @@ struct Sleeper : Executor {
       for (std::uint32_t offset = 0; offset < view.chunk(index).count; ++offset)
         numbers.push_back(view.history(view.chunk(index), offset).number);
     }
-    std::this_thread::sleep_for(std::chrono::microseconds(microseconds.at(before == 0 ? 0 : 1)) *
+    if (runs == 0) first_run = numbers.size();
+    std::this_thread::sleep_for(std::chrono::microseconds(microseconds.at(runs++ == 0 ? 0 : 1)) *
                                 (numbers.size() - before));
     return {RoundTally(2)};
   }
@@ -81,13 +85,20 @@ struct Sleeper : Executor {
   void begin(const Stage& /*stage*/) override {}
 };
 
-// The first round says that the last rank is much the fastest. The second is the last.
-TEST(Rounds, HandOnWhatARankThatSlowsDownHasLeft) {
-  constexpr std::uint64_t kHistories = 9000;
-  Meeting meeting;
-  std::array<Sleeper, Meeting::kRanks> sleepers;
-  sleepers[0].microseconds = sleepers[1].microseconds = {200, 1};
+using Sleepers = std::array<Sleeper, Meeting::kRanks>;
+
+// The first round says that the last rank is much the fastest, and it is much the slowest from then on.
+Sleepers with_one_that_slows_down() {
+  Sleepers sleepers;
+  sleepers[0].microseconds = sleepers[1].microseconds = {400, 1};
   sleepers[2].microseconds = {50, 500};
+  return sleepers;
+}
+
+// So few that the second round is the last.
+void expect_each_history_once(Sleepers& sleepers) {
+  constexpr std::uint64_t kHistories = 3600;
+  Meeting meeting;
   std::vector<std::future<void>> ranks;
   ranks.reserve(sleepers.size());
   for (std::size_t rank = 0; rank < sleepers.size(); ++rank) {
@@ -104,8 +115,21 @@ TEST(Rounds, HandOnWhatARankThatSlowsDownHasLeft) {
   std::vector<std::uint64_t> all(kHistories);
   std::iota(all.begin(), all.end(), 0);
   EXPECT_EQ(numbers, all);
+}
+
+TEST(Rounds, HandOnWhatARankThatSlowsDownHasLeft) {
+  Sleepers sleepers = with_one_that_slows_down();
+  expect_each_history_once(sleepers);
   // Histories are dealt in the order of the ranks.
-  EXPECT_GT(std::ranges::max(sleepers[0].numbers), sleepers[2].numbers.at(1000));
+  EXPECT_GT(std::ranges::max(sleepers[0].numbers), sleepers[2].numbers.at(sleepers[2].first_run));
+}
+
+// Ranks may have different numbers of threads. One that took passes alone would wait for ever.
+TEST(Rounds, TakeNoPassesUnlessTheySuitEveryRank) {
+  Sleepers sleepers = with_one_that_slows_down();
+  sleepers[1].suits = false;
+  expect_each_history_once(sleepers);
+  EXPECT_THAT(sleepers, testing::Each(testing::Field(&Sleeper::runs, 2)));
 }
 
 }  // namespace
