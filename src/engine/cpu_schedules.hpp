@@ -71,7 +71,7 @@ template <class Model>
 class EventSchedule {
  public:
   EventSchedule(const Model& model, TallyShape shape, RoundTally& tally)
-      : model_(model), scorer_{shape, tally.data()}, queues_(index(Phase::kCount)) {}
+      : model_(model), scorer_{shape, tally.data()} {}
 
   void run(const WorkView& work, const Chunk& chunk) {
     for (std::uint32_t offset = 0; offset < chunk.count;) {
@@ -203,10 +203,11 @@ class EventSchedule {
     }
   }
 
+  // By phase. On the heap, glibc would not reuse so aligned a block, and memory would grow over the rounds.
+  std::array<Queue, static_cast<std::size_t>(Phase::kCount)> queues_;
   const Model& model_;
   CpuScorer<Model> scorer_;
   Vectors vectors_ = widest_vectors();
-  std::vector<Queue> queues_;  // By phase.
   std::array<Phase, kCapacity> next_{};
   std::array<std::uint32_t, kCapacity> leavers_{};
 };
