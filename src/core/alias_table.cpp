@@ -33,4 +33,16 @@ std::vector<AliasEntry> make_alias_table(const std::vector<double>& weights) {
   return table;
 }
 
+std::vector<double> probabilities_of(const std::vector<AliasEntry>& tables, std::size_t first,
+                                     std::size_t count) {
+  std::vector<double> probabilities(count);
+  for (std::size_t slot = 0; slot < count; ++slot) {
+    const AliasEntry entry = tables.at(first + slot);
+    const double kept = entry.keep * 0x1p-32;
+    probabilities[slot] += kept / static_cast<double>(count);
+    probabilities[entry.alias] += (1 - kept) / static_cast<double>(count);
+  }
+  return probabilities;
+}
+
 }  // namespace kerma

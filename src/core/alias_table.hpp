@@ -18,6 +18,10 @@ struct alignas(8) AliasEntry {
 // zero is never drawn.
 std::vector<AliasEntry> make_alias_table(const std::vector<double>& weights);
 
+// Returns the probability with which the table of `count` entries that starts at `first` draws each outcome.
+std::vector<double> probabilities_of(const std::vector<AliasEntry>& tables, std::size_t first,
+                                     std::size_t count);
+
 // Draws from the table of `count` entries that starts at `first`. The whole part of bits * count / 2^32 picks
 // the slot and its fraction chooses between the slot's own outcome and its alias, so each probability is
 // right to 2^-32.

@@ -32,7 +32,11 @@ SourceTables::SourceTables(const ParallelBeam& beam)
 }
 
 SourceTables::SourceTables(const Tube& tube, const Trajectory& path, TubeCurrent current, Cache& cache)
-    : field_(FieldTables::of(tube, cache)),
+    : SourceTables(tube, path, std::move(current), FieldTables::of(tube, cache)) {}
+
+SourceTables::SourceTables(const Tube& tube, const Trajectory& path, TubeCurrent current,
+                           std::shared_ptr<const FieldTables> field)
+    : field_(std::move(field)),
       area_mm2_(tube.area_mm2()),
       bounds_(bounds_of_starts(tube, path)),
       current_(std::move(current)) {

@@ -12,6 +12,9 @@ namespace kerma {
 class SourceTables {
  public:
   SourceTables(const Tube& tube, const Trajectory& path, TubeCurrent current, Cache& cache);
+  // Takes the tube's geometry, and draws the photons from these tables in place of the tube's own.
+  SourceTables(const Tube& tube, const Trajectory& path, TubeCurrent current,
+               std::shared_ptr<const FieldTables> field);
   explicit SourceTables(const ParallelBeam& beam);
 
   SourceView view() const;

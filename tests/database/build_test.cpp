@@ -178,6 +178,42 @@ TEST_F(PatientDatabases, KeepTheNameThatAPhantomAlreadyHas) {
   EXPECT_EQ(database::read_database(folder / "d.h5").patients.size(), 1);
 }
 
+TEST_F(Databases, GiveBeamsThatShareHistoriesTheDosesAndErrorsThatEachHasAlone) {
+  const std::string keys = "phantoms: bent.yaml\nhistories_per_slice: 6e4\nkvp: ";
+  ASSERT_EQ(build(keys + "[80, 100, 140]", "--out shared.h5").status, 0);
+  const database::Database shared = database::read_database(folder.path() / "shared.h5");
+  ASSERT_EQ(shared.entries.size(), 3);
+  for (const database::Entry& entry : shared.entries) {
+    const std::string name = fmt::format("{}.h5", entry.beam.kvp);
+    ASSERT_EQ(build(fmt::format("{}{}", keys, entry.beam.kvp), "--out " + name).status, 0);
+    const database::Entry alone = database::read_database(folder.path() / name).entries.at(0);
+    double count = 0, squares = 0, log_ratios = 0, ours = 0, theirs = 0;
+    for (std::size_t cell = 0; cell < alone.dose.size(); ++cell) {
+      ours += entry.dose.at(cell);
+      theirs += alone.dose[cell];
+      if (!(alone.std_error[cell] < 0.1 * alone.dose[cell])) continue;
+      ++count;
+      squares += std::pow(
+          (entry.dose[cell] - alone.dose[cell]) / std::hypot(entry.std_error[cell], alone.std_error[cell]),
+          2);
+      log_ratios += std::log(entry.std_error[cell] / alone.std_error[cell]);
+    }
+    ASSERT_GT(count, 150);
+    EXPECT_NEAR(ours / theirs, 1, 0.01) << name;
+    EXPECT_NEAR(std::sqrt(squares / count), 1, 0.2) << name;
+    EXPECT_LT(std::exp(log_ratios / count), 1.07) << name;
+  }
+}
+
+TEST_F(Databases, GiveAnAddedBeamWhatItHasInABuildOfTheWholePlanOnAnyRanks) {
+  const std::string keys = "phantoms: bent.yaml\nhistories_per_slice: 1000\nkvp: ";
+  ASSERT_EQ(build(keys + "[80, 120]", "--out whole.h5", 3).status, 0);
+  ASSERT_EQ(build(keys + "80").status, 0);
+  ASSERT_EQ(build(keys + "[80, 120]").status, 0);
+  EXPECT_EQ(database::read_database(folder.path() / "d.h5").entries.at(1).dose,
+            database::read_database(folder.path() / "whole.h5").entries.at(1).dose);
+}
+
 TEST_F(Databases, AreExtendedAndKeepWhatTheyHad) {
   const std::string small = "kvp: 80\nhistories_per_slice: 900\n";
   ASSERT_EQ(build(small + "phantoms: bent.yaml").status, 0);
@@ -231,7 +267,7 @@ class GrowingDatabase : public Databases {
 
   std::size_t store(const database::Plan& plan, bool replace, std::uint64_t histories = 100) const {
     database::GrowingFile file(folder / "d.h5", plan, replace);
-    file.add(entry_of(plan, histories), 1e9);
+    file.add({entry_of(plan, histories)}, 1e9);
     return file.save();
   }
 
@@ -245,7 +281,7 @@ TEST_F(GrowingDatabase, ASlowBuildKeepsTheBetterEntryOfAnother) {
   for (const bool replace : {false, true}) {
     std::filesystem::remove(folder / "d.h5");
     database::GrowingFile slow(folder / "d.h5", plan, replace);
-    slow.add(entry_of(plan, 100), 1e9);
+    slow.add({entry_of(plan, 100)}, 1e9);
     store(plan, false, 20000);
     EXPECT_EQ(slow.save(), 1);
     EXPECT_EQ(stored_histories(), 20000);
@@ -257,8 +293,8 @@ TEST_F(GrowingDatabase, ASlowBuildKeepsTheBetterEntryOfAnother) {
 TEST_F(GrowingDatabase, ForceReplacesOnlyWhatWasThereAtTheStart) {
   const database::Plan plan = plan_of("a", 5, "HFS");
   database::GrowingFile slow(folder / "d.h5", plan, true), slower(folder / "d.h5", plan, true);
-  slow.add(entry_of(plan, 500), 1e9);
-  slower.add(entry_of(plan, 100), 1e9);
+  slow.add({entry_of(plan, 500)}, 1e9);
+  slower.add({entry_of(plan, 100)}, 1e9);
   store(plan_of("a", 6, "HFS"), false, 20000);
   EXPECT_THROW(slow.save(), RunError);
   EXPECT_THROW(slower.save(), RunError);

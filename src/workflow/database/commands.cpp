@@ -74,22 +74,31 @@ void announce_plan(const database::GrowingFile& growing, InputFiles& announcemen
 
 // Simulates the missing entries on all ranks. Only the root rank has `growing` and `missing`, so it
 // broadcasts the index of each item.
-void build_entries(const Plan& plan, const std::vector<std::size_t>& missing, const Control& control,
+void build_entries(const Plan& plan, std::vector<std::size_t> missing, const Control& control,
                    Session& session, database::GrowingFile* growing) {
   Communicator& comm = session.comm();
-  const std::uint64_t count = comm.broadcast(missing.size());
-  for (std::uint64_t i = 0; i < count; ++i) {
-    if (i > 0 && comm.any(control.stop.stop_requested())) throw Stopped("the build was asked to stop");
-    const std::size_t item = comm.broadcast(comm.is_root() ? missing[i] : 0);
-    database::Entry entry =
-        database::build_entry(plan.items()[item], session.context(control), session.inputs());
-    entry.made_by = fmt::format("kerma {} on the {}", version(), session.hardware().choose().name());
+  missing.resize(comm.broadcast(missing.size()));
+  for (std::size_t& item : missing) item = comm.broadcast(item);
+  std::size_t done = 0;
+  for (const std::vector<std::size_t>& group : plan.groups()) {
+    std::vector<std::size_t> wanted;
+    std::ranges::set_intersection(group, missing, std::back_inserter(wanted));
+    if (wanted.empty()) continue;
+    if (done > 0 && comm.any(control.stop.stop_requested())) throw Stopped("the build was asked to stop");
+    std::vector<database::Entry> entries =
+        database::build_group(plan, group, wanted, session.context(control), session.inputs());
+    const std::string made_by =
+        fmt::format("kerma {} on the {}", version(), session.hardware().choose().name());
     comm.on_root([&] {
-      entry.phantom = growing->plan().items()[item].entry.phantom;
-      session.log_status(
-          fmt::format("[{}/{}] {}, {}: done", i + 1, count, entry.phantom, entry.beam.description()));
-      growing->add(std::move(entry), control.checkpoint_seconds);
+      for (std::size_t i = 0; i < entries.size(); ++i) {
+        entries[i].made_by = made_by;
+        entries[i].phantom = growing->plan().items()[wanted[i]].entry.phantom;
+        session.log_status(fmt::format("[{}/{}] {}, {}: done", done + i + 1, missing.size(),
+                                       entries[i].phantom, entries[i].beam.description()));
+      }
+      growing->add(std::move(entries), control.checkpoint_seconds);
     });
+    done += wanted.size();
   }
 }
 

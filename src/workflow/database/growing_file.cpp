@@ -31,8 +31,8 @@ std::size_t GrowingFile::gaining_thickness() const {
   }));
 }
 
-void GrowingFile::add(Entry entry, double save_seconds) {
-  unsaved_.push_back(std::move(entry));
+void GrowingFile::add(std::vector<Entry> entries, double save_seconds) {
+  std::ranges::move(entries, std::back_inserter(unsaved_));
   if (std::chrono::steady_clock::now() - last_saved_ > std::chrono::duration<double>(save_seconds)) save();
 }
 

@@ -30,7 +30,7 @@ class GrowingFile {
 
   // Adds an entry, whose phantom must be named as in plan(). The file is saved if the last save was more than
   // `save_seconds` ago.
-  void add(Entry entry, double save_seconds);
+  void add(std::vector<Entry> entries, double save_seconds);
   // Saves the new entries, and returns the number of entries in the file. If another process has meanwhile
   // written entries that conflict with the plan, the new entries go to a separate file beside the database,
   // and RunError is thrown.

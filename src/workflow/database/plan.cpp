@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <tuple>
 #include <utility>
 
 #include "core/error.hpp"
 #include "io/recorded_names.hpp"
 #include "io/text.hpp"
 #include "phantom/built_in.hpp"
+#include "scanner/field_layers.hpp"
 #include "scanner/scanner_reader.hpp"
 #include "workflow/database/patient.hpp"
 
@@ -89,6 +91,7 @@ void describe_scanner(const ct::Scan& scan, const InputFiles& inputs, Plan::Item
   const std::optional<Node> dynamic_collimator = scanner.find("dynamic_collimator");
   entry.has_dynamic_collimator = dynamic_collimator && dynamic_collimator->flag();
   entry.has_heel = scan.tube.heel.has_value();
+  item.field_geometry = field_geometry_of(scan.tube);
 }
 
 }  // namespace
@@ -157,6 +160,24 @@ void Plan::add_items(Node file, Node base, bool has_skeleton, InputFiles& inputs
     items_.push_back({patients_.size() - 1, std::move(entry), protocol});
     describe_scanner(*read.scan(), inputs, items_.back());
   }
+}
+
+std::vector<std::vector<std::size_t>> Plan::groups() const {
+  std::vector<std::vector<std::size_t>> groups;
+  std::map<std::tuple<std::size_t, std::string, double, std::string>, std::size_t> latest;
+  for (std::size_t i = 0; i < items_.size(); ++i) {
+    const Item& item = items_[i];
+    const Beam& beam = item.entry.beam;
+    std::size_t& group =
+        latest
+            .try_emplace({item.patient, beam.scanner, beam.collimation_mm, item.field_geometry},
+                         groups.size())
+            .first->second;
+    if (group < groups.size() && groups[group].size() == kMostLayeredFields) group = groups.size();
+    if (group == groups.size()) groups.emplace_back();
+    groups[group].push_back(i);
+  }
+  return groups;
 }
 
 void Plan::take_names_from(const Database& database) {

@@ -19,6 +19,7 @@ class Plan {
     Node protocol;
     // The scanner has this calibration for the CTDI phantom for which its console does not report.
     std::optional<Calibration> other_calibration = {};
+    std::string field_geometry = {};
   };
 
   // Reads every phantom and checks every entry's protocol, so that a mistake is found before hours of
@@ -31,6 +32,10 @@ class Plan {
   // of each such phantom to the name of its file.
   const std::map<std::size_t, std::string>& file_names() const { return file_names_; }
   const std::vector<Item>& items() const { return items_; }
+
+  // Returns the indices of the items, in groups that are simulated together. The items of a group have one
+  // phantom, and beams of one geometry.
+  std::vector<std::vector<std::size_t>> groups() const;
 
   // A database may hold a phantom under the name of its file, where this plan would name it by a digest. The
   // phantom then keeps the name that it has there, so that it is not added twice.
