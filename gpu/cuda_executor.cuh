@@ -1,10 +1,11 @@
-// The executor for a CUDA GPU. It copies a model's tables to the device, and runs each work list as one
-// launch, whose thread blocks keep taking histories until the list is done.
+// The executor for a CUDA GPU. It copies a model's tables to the device, and runs all the work lists of a
+// round in one launch, whose thread blocks keep taking histories until the lists are done.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 
 #include "gpu/cell_sums.cuh"
 #include "gpu/device_memory.cuh"
@@ -56,9 +57,12 @@ class CudaExecutor final : public Executor {
     }
     const std::vector<std::uint64_t> words = launch_all(parts, part);
     std::vector<RoundTally> tallies(lists.size(), RoundTally(shape_.size()));
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-      for (std::uint32_t cell = 0; cell < part.size(); ++cell)
-        tallies[i / groups][std::size_t{cell} * groups + i % groups] = words[i * (part.size() + 1) + cell];
+    for (std::size_t list = 0; list < lists.size(); ++list) {
+      for (std::uint32_t group = 0; group < groups; ++group) {
+        const std::uint64_t* const sums = &words[(list * groups + group) * (part.size() + 1)];
+        std::uint64_t* const spread = &tallies[list][group];
+        for (std::size_t cell = 0; cell < part.size(); ++cell) spread[cell * groups] = sums[cell];
+      }
     }
     return tallies;
   }
@@ -85,8 +89,6 @@ class CudaExecutor final : public Executor {
   }
 
  private:
-  static constexpr std::size_t kMostStreams = 8, kShortHistoriesPerLane = 64;
-
   void clear_cells() {
     check(cudaMemset(model_.cell_tally.words, 0, model_.cell_tally.size() * sizeof(std::uint64_t)),
           "clear the map");
@@ -94,41 +96,41 @@ class CudaExecutor final : public Executor {
 
   std::uint64_t lanes() const { return std::uint64_t{blocks_} * static_cast<unsigned>(choice_.threads); }
 
-  // Launches a kernel for each work list. Returns each list's tally, followed by the counter from which its
-  // warps took their chunks of histories. Short lists would leave most lanes idle as they end. So they, and
-  // lists of which there are many, run side by side, each on a share of the GPU.
+  // Runs the work lists. Returns each list's tally, followed by the counter from which the warps took its
+  // chunks of histories.
   std::vector<std::uint64_t> launch_all(const std::vector<WorkList>& lists, TallyShape shape) {
-    std::vector<std::uint64_t> words(lists.size() * (shape.size() + 1));
-    if (lists.empty()) return words;
+    if (lists.empty()) return {};
+    std::vector<WorkView> views;
     std::vector<WorkView::Entry> entries;
+    std::uint64_t chunks = 0;
     for (const WorkList& list : lists) {
-      const Span<WorkView::Entry> own = list.view().entries;
-      entries.insert(entries.end(), own.data, own.data + own.size);
+      const WorkView& view = views.emplace_back(list.view());
+      KERMA_ASSERT(view.spacing == views.front().spacing && view.batches == views.front().batches);
+      entries.insert(entries.end(), view.entries.data, view.entries.data + view.entries.size);
+      chunks += view.chunks;
     }
     DeviceMemory for_round;
     const WorkView::Entry* next_entry = for_round.copy_of(Span(entries));
+    for (WorkView& view : views)
+      view.entries.data = std::exchange(next_entry, next_entry + view.entries.size);
+    const std::size_t tallies = lists.size() * (shape.size() + 1);
+    std::vector<std::uint64_t> words(tallies + blocks_ + 1);
     auto* const sums = for_round.allocate<DeviceSum>(words.size());
     check(cudaMemset(sums, 0, words.size() * sizeof(DeviceSum)), "clear the tally");
-    const bool are_short = lists.front().view().chunks * Chunk::kSize < kShortHistoriesPerLane * lanes();
-    const std::size_t streams = std::clamp<std::size_t>(are_short ? lists.size() : lists.size() / 8, 1,
-                                                        std::min<std::size_t>(kMostStreams, blocks_));
-    const auto blocks = static_cast<unsigned>(blocks_ / streams);
-    const auto threads = static_cast<unsigned>(choice_.threads);
-    const std::size_t copies_per_stream = std::size_t{blocks} * threads / kWarpLanes * copies_per_warp_;
-    for (std::size_t i = 0; i < lists.size(); ++i) {
-      DeviceSum* const own = sums + i * (shape.size() + 1);
-      const std::size_t stream = i % streams;
-      Launch launch = {lists[i].view(), shape, own, own + shape.size(), copies_ + stream * copies_per_stream,
-                       copies_per_warp_};
-      if (launch.work.chunks == 0) continue;
-      launch.work.entries.data = std::exchange(next_entry, next_entry + launch.work.entries.size);
-      std::array<void*, 2> arguments = {&model_, &launch};
-      check(cudaLaunchKernel(reinterpret_cast<const void*>(choice_.kernel), blocks, threads, arguments.data(),
-                             choice_.shared_bytes, stream_of(device_, stream)),
-            "launch");
-    }
+    Span<WorkView> on_device(views);
+    on_device.data = for_round.copy_of(on_device);
+    Launch launch = {on_device, views.front(), BlockPlan::of(on_device.size, chunks * Chunk::kSize, blocks_),
+                     shape,     sums,          {copies_, copies_per_warp_, blocks_, sums + tallies}};
+    std::array<void*, 2> arguments = {&model_, &launch};
+    check(cudaLaunchKernel(reinterpret_cast<const void*>(choice_.kernel), launch.plan.blocks,
+                           static_cast<unsigned>(choice_.threads), arguments.data(), choice_.shared_bytes,
+                           nullptr),
+          "launch");
     check(cudaMemcpy(words.data(), sums, words.size() * sizeof(DeviceSum), cudaMemcpyDeviceToHost),
           "run the histories");
+    if (words.back() != 0)
+      throw RunError(
+          "the GPU has no room for the copies of one history; set run.variance_reduction to false");
     return words;
   }
 

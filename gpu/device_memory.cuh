@@ -1,4 +1,4 @@
-// Owners of a GPU's memory and streams, and the check that turns a CUDA error into a RunError.
+// Owners of a GPU's memory, and the check that turns a CUDA error into a RunError.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -72,7 +72,7 @@ class SpareBlocks {
   }
 
  private:
-  static constexpr std::size_t kMostBytes = std::size_t{1} << 20, kMostBlocks = 64;
+  static constexpr std::size_t kMostBytes = std::size_t{8} << 20, kMostBlocks = 64;
 
   // This is never destroyed, since a program may keep a runner in a static variable.
   static SpareBlocks& shared() {
@@ -149,16 +149,5 @@ struct Placement {
   int device = 0;
   std::shared_ptr<const DeviceMemory> resident = {};
 };
-
-// Returns one of the current device's blocking streams, which are kept for the whole process. Its work waits
-// for earlier work in the default stream, and later work in the default stream waits for it.
-inline cudaStream_t stream_of(int device, std::size_t number) {
-  static std::mutex mutex;
-  static std::map<std::pair<int, std::size_t>, cudaStream_t> streams;
-  const std::scoped_lock lock(mutex);
-  cudaStream_t& stream = streams[{device, number}];
-  if (stream == nullptr) check(cudaStreamCreate(&stream), "make a stream");
-  return stream;
-}
 
 }  // namespace kerma::gpu

@@ -104,6 +104,7 @@ __global__ void __launch_bounds__(EventBlock::kThreads, EventBlock::kPerMultipro
   using Parked = typename Model::Parked;
   extern __shared__ uint4 shared_pools[];
   auto* const slots = reinterpret_cast<Parked*>(shared_pools);
+  BlockTask::begin(launch);
   CopyingScorer<Model, Scorer> scorer(
       launch,
       reinterpret_cast<std::uint32_t*>(slots + blockDim.x / kWarpLanes * EventBlock::kParticlesPerWarp));
@@ -144,6 +145,7 @@ __global__ void __launch_bounds__(EventBlock::kThreads, EventBlock::kPerMultipro
     }
   }
   scorer.flush();
+  BlockTask::end(launch);
 }
 
 }  // namespace kerma::gpu

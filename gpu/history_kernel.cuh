@@ -39,6 +39,7 @@ __global__ void __launch_bounds__(HistoryBlock<Model>::kThreads, HistoryBlock<Mo
   static_assert(some_phase_can_always_run<Model>());
   using Phase = typename Model::Phase;
   extern __shared__ std::uint32_t shared_tally[];
+  BlockTask::begin(launch);
   CopyingScorer<Model, Scorer> scorer(launch, shared_tally);
   HistoryFeed feed(launch);
   typename Model::Particle particle;
@@ -62,6 +63,7 @@ __global__ void __launch_bounds__(HistoryBlock<Model>::kThreads, HistoryBlock<Mo
     });
   }
   scorer.flush();
+  BlockTask::end(launch);
 }
 
 }  // namespace kerma::gpu

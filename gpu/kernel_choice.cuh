@@ -14,8 +14,8 @@ struct KernelChoice {
   bool by_history = false;
   int threads = 0;
   std::size_t shared_bytes = 0;
-  // The batches are divided into this many groups. Each group has its own launch, so that the tally in shared
-  // memory is smaller.
+  // The batches are divided into this many groups. Each group is a work list of its own, so that the tally in
+  // shared memory is smaller.
   std::uint32_t groups = 1;
 
   static KernelChoice of(const cudaDeviceProp& device, TallyShape shape, Schedule schedule) {

@@ -48,7 +48,7 @@ struct OnChipScorer {
   static std::size_t shared_bytes(TallyShape shape) { return shape.size() * sizeof(std::uint32_t); }
 
   // Every thread of the block must construct the scorer, and later call flush().
-  __device__ OnChipScorer(TallyShape shape, DeviceSum* sums, std::uint32_t* shared)
+  __device__ OnChipScorer(TallyShape shape, DeviceSum* const& sums, std::uint32_t* shared)
       : shape_(shape), sums_(sums), low_words_(shared) {
     for (std::uint32_t cell = threadIdx.x; cell < shape_.size(); cell += blockDim.x) low_words_[cell] = 0;
     __syncthreads();
@@ -71,7 +71,7 @@ struct OnChipScorer {
 
  private:
   TallyShape shape_;
-  DeviceSum* sums_;
+  DeviceSum* const& sums_;  // This address is seldom needed, so it is left where the block keeps it.
   SharedArray<std::uint32_t> low_words_;
 };
 

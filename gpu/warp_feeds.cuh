@@ -5,22 +5,11 @@
 #include <cuda_runtime.h>
 
 #include "engine/executor.hpp"
-#include "gpu/scorers.cuh"
+#include "gpu/block_tasks.cuh"
 
 namespace kerma::gpu {
 
-struct Launch {
-  WorkView work;
-  TallyShape shape;
-  DeviceSum* sums;
-  DeviceSum* next_chunk;
-  // This array holds the copies that splitting makes. It has room for `copies_per_warp` particles for each
-  // warp. It is null if the model never splits a particle.
-  void* copies;
-  std::uint32_t copies_per_warp;
-};
-
-// Hands a warp its histories.
+// Hands a warp the histories of its block's list.
 class HistoryFeed {
  public:
   __device__ explicit HistoryFeed(const Launch& launch) : launch_(launch) { refill(); }
@@ -33,7 +22,7 @@ class HistoryFeed {
   __device__ bool take(unsigned wanting, History& history) {
     const std::uint32_t offset = taken_ + static_cast<std::uint32_t>(rank_among(wanting));
     const bool served = (wanting >> lane() & 1U) != 0 && offset < chunk_.count;
-    history = launch_.work.history(chunk_, offset);
+    history = launch_.numbering.history(chunk_, offset);
     taken_ += static_cast<std::uint32_t>(__popc(wanting));
     if (taken_ >= chunk_.count) refill();
     return served;
@@ -41,8 +30,9 @@ class HistoryFeed {
 
  private:
   __device__ void refill() {
-    const DeviceSum index = lane() == 0 ? atomicAdd(launch_.next_chunk, DeviceSum{1}) : 0;
-    chunk_ = launch_.work.chunk(of_first_lane(index));
+    const BlockTask& task = BlockTask::own();
+    const DeviceSum index = lane() == 0 ? atomicAdd(task.sums + launch_.shape.size(), DeviceSum{1}) : 0;
+    chunk_ = task.work->chunk(of_first_lane(index));
     chunk_.count = of_first_lane(chunk_.count);
     taken_ = 0;
   }
@@ -54,15 +44,15 @@ class HistoryFeed {
 
 // A scorer that also accepts copies of particles, and keeps them on a stack for each warp in global memory.
 //
-// A warp starts no new history while kEnoughCopies are waiting. So the stack never holds more than the
-// waiting copies and the warp's live particles can be split into.
+// A warp starts no new history while kEnoughCopies are waiting. So the stack holds only the descendants of
+// the few histories that are under way.
 template <class Model, class Scorer>
 class CopyingScorer : public Scorer {
  public:
   static constexpr int kEnoughCopies = 28;
 
   __device__ CopyingScorer(const Launch& launch, std::uint32_t* shared_tally)
-      : Scorer(launch.shape, launch.sums, shared_tally), launch_(launch) {
+      : Scorer(launch.shape, BlockTask::own().sums, shared_tally), launch_(launch) {
     if (lane() == 0) size() = 0;
     __syncwarp();
   }
@@ -73,7 +63,11 @@ class CopyingScorer : public Scorer {
   __device__ void spawn(std::uint32_t count, Make make) const {
     if (count == 0) return;
     const int first = atomicAdd(&size(), static_cast<int>(count));
-    KERMA_EXPECT(static_cast<std::uint32_t>(first) + count <= launch_.copies_per_warp);
+    if (static_cast<std::uint32_t>(first) + count > launch_.copies.per_warp) [[unlikely]] {
+      launch_.copies.flags[launch_.copies.places] = 1;
+      size() = 0;
+      return;
+    }
     typename Model::Parked* const slots = stack() + first;
 #pragma unroll 1
     for (std::uint32_t i = 0; i < count; ++i)
@@ -83,7 +77,7 @@ class CopyingScorer : public Scorer {
 
   // Returns the number of waiting copies. The whole warp must call both this and take_copies().
   __device__ int copies() const {
-    if (launch_.copies == nullptr) return 0;
+    if (launch_.copies.particles == nullptr) return 0;
     __syncwarp();
     return of_first_lane(size());
   }
@@ -114,8 +108,8 @@ class CopyingScorer : public Scorer {
   }
 
   __device__ typename Model::Parked* stack() const {
-    const std::size_t warp = blockIdx.x * (blockDim.x / kWarpLanes) + warp_in_block();
-    return static_cast<typename Model::Parked*>(launch_.copies) + warp * launch_.copies_per_warp;
+    const std::size_t warp = BlockTask::own().place * (blockDim.x / kWarpLanes) + warp_in_block();
+    return static_cast<typename Model::Parked*>(launch_.copies.particles) + warp * launch_.copies.per_warp;
   }
 
   const Launch& launch_;

@@ -71,16 +71,6 @@ KERMA_HD std::uint32_t byte_of(std::uint32_t word, std::uint32_t byte) {
 #endif
 }
 
-// Returns the least n for which 2^n >= count. The count must be at least 1.
-KERMA_HD std::uint32_t ceil_log2(std::uint32_t count) {
-  KERMA_EXPECT(count >= 1);
-#ifdef __CUDA_ARCH__
-  return 32 - __clz(count - 1);
-#else
-  return static_cast<std::uint32_t>(31 - __builtin_clz(2 * count - 1));
-#endif
-}
-
 // Returns floor(x) for 0 <= x < 2^23, and at least 2^23 for any other x. One comparison of the result then
 // checks both ends of a range.
 KERMA_HD std::uint32_t floor_index(float x) {

@@ -15,7 +15,8 @@
 //                             Returns how many lanes of a warp make the phase worth running again at once.
 //                             With 0, the phase runs only once in each turn.
 //   is_arithmetic(phase)      Says whether the phase neither scores, spawns nor loops, and can be vectorised.
-//   most_copies()             Returns the most particles that splitting can make of one history.
+//   most_copies()             Returns for how many copies of each particle a GPU keeps room, or 1 if
+//                             particles are never split. A run that needs more room fails.
 //   kCopyPhase                This is the phase in which a copy starts.
 //   for_each_span(visit)      Visits every table that the model reads, so that a GPU can be given a copy.
 //   cell_tally                This is the per-voxel or per-pixel tally. Set `cells` to its size, or to 0 if

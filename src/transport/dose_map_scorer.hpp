@@ -52,8 +52,7 @@ struct DoseMapScorer {
   KERMA_HD void add(std::uint32_t bin, std::uint32_t batch, std::uint32_t quanta) const {
     scorer.add(bin, batch, quanta);
     if (bin >= world.labels || quanta == 0) return;
-    const Vec3f position =
-        kInInset ? photon.position * world.inset.scale + world.inset.offset : photon.position;
+    const Vec3f position = kInInset ? world.inset.position_of(photon.position) : photon.position;
     if (kInInset && world.inset.grid.index_at(position) == GridView::kOutside) return;
     const std::uint32_t voxel = cells.holding(GridView::voxel_at(position));
     const std::uint32_t earlier = voxel == photon.last_voxel.voxel ? photon.last_voxel.quanta : 0;

@@ -47,11 +47,12 @@ struct InsetLookup {
   KERMA_HD static Medium find(const WorldView& world, Photon& photon) {
     photon.safety = world.safety_map.at(photon.position);
     const std::uint32_t fine = world.inset.index_at(photon.position);
-    const GridView& grid = fine == GridView::kOutside ? world.grid : world.inset.grid;
-    const std::uint32_t voxel = fine == GridView::kOutside ? photon.voxel : fine;
-    photon.label = grid.label(voxel);
-    return {world.media[row(photon.label)].material,
-            density_of(static_cast<std::uint16_t>(grid.densities.read_once(voxel)))};
+    const std::uint32_t word =
+        fine != GridView::kOutside
+            ? world.inset.voxels.read_once(fine)
+            : row(world.grid.label(photon.voxel)) | world.grid.densities.read_once(photon.voxel) << 16;
+    photon.label = LabelIndex{word & 0xFFFFU};
+    return {world.media[row(photon.label)].material, density_of(static_cast<std::uint16_t>(word >> 16))};
   }
 };
 

@@ -24,6 +24,7 @@ enum class PhotonPhase : int {
   kRecoil,        // The energy after a Compton scattering is sampled.
   kFluorescence,  // The line of the fluorescence photon is chosen.
   kRayleigh,      // One trial is made of the angle of a Rayleigh scattering.
+  kPassing,       // The photon scatters through no angle, so that it can be split in flight.
   kTurn,          // The photon takes its new direction and energy.
   kApproach,      // The photon flies through the surroundings, and perhaps into the array.
   kBirth,         // The history is over, and the slot is free.
@@ -47,7 +48,6 @@ struct TissuePaths {
 struct Photon {
   static constexpr std::uint32_t kMaxBins = 1U << 11;
   static constexpr std::uint32_t kMaxBatches = 1U << 10;
-  static constexpr std::uint32_t kMaxSplitsLog2 = 7;
 
   Random random;
   Vec3f position;  // The position is in voxels, as GridView defines.
@@ -62,9 +62,6 @@ struct Photon {
   // A parked photon has no room for its material, which is looked up again from the label.
   MaterialIndex material{};
   std::uint32_t batch = 0;
-  // This is the splitting budget already used, as a power of two. It limits the photons that one history
-  // makes.
-  std::uint32_t splits_log2 = 0;
 
   // The fields below pass from one phase to the next, which always runs before the photon is parked.
   float free_path_mm = 0;   // This is 1 / majorant at the end of the flight.
@@ -79,7 +76,7 @@ struct alignas(16) ParkedPhoton {
   Vec3f direction;
   float weight;
   Random random;
-  // From its lowest bit, this packs the safety distance, the batch, splits_log2 and the energy bin.
+  // From its lowest bit, this packs the safety distance, the batch and the energy bin.
   std::uint32_t small_fields;
   // This word holds the TissuePaths of a photon in flight, and otherwise the label and the phase.
   std::uint32_t paths_or_label;
@@ -103,13 +100,9 @@ struct alignas(16) ParkedPhoton {
  private:
   KERMA_HD static ParkedPhoton of(const Photon& photon, std::uint32_t paths_or_label) {
     KERMA_EXPECT(photon.safety.bits <= 0xFFU && photon.batch < Photon::kMaxBatches);
-    KERMA_EXPECT(photon.splits_log2 <= Photon::kMaxSplitsLog2 && photon.bin < Photon::kMaxBins);
-    return {photon.position,
-            photon.energy_keV,
-            photon.direction,
-            photon.weight,
-            photon.random,
-            photon.safety.bits + (photon.batch << 8) + (photon.splits_log2 << 18) + (photon.bin << 21),
+    KERMA_EXPECT(photon.bin < Photon::kMaxBins);
+    return {photon.position, photon.energy_keV, photon.direction,
+            photon.weight,   photon.random,     photon.safety.bits + (photon.batch << 8) + (photon.bin << 18),
             paths_or_label};
   }
 
@@ -121,8 +114,7 @@ struct alignas(16) ParkedPhoton {
     photon.random = random;
     photon.safety = {small_fields & 0xFFU};
     photon.batch = small_fields >> 8 & (Photon::kMaxBatches - 1);
-    photon.splits_log2 = small_fields >> 18 & 7U;
-    photon.bin = small_fields >> 21;
+    photon.bin = small_fields >> 18;
   }
 };
 

@@ -21,13 +21,17 @@ enum class Estimator {
   kCollision,  // Each real collision scores the energy that it leaves behind.
 };
 
+// Says which variance reduction is compiled in: none, that for organs near the beam, or also that for
+// distant organs.
+enum class Reduction { kNone, kNear, kDistant };
+
 // A tally counts energy in units of 1 / kQuantaPerKeV.
 inline constexpr float kQuantaPerKeV = 16384;
 
 // Advances one photon by one phase at a time. Each phase returns the next. A Scorer has add(bin, batch,
-// quanta), and spawn(count, make) for copies in flight. If kSkeleton or kSplitting is false, that feature is
-// compiled out and costs no time or registers. Roulette at the source needs both.
-template <class Lookup, Estimator kEstimator, bool kSkeleton, class Scorer, bool kSplitting = true>
+// quanta), and spawn(count, make) for copies in flight. A feature that kSkeleton or kReduction leaves out
+// costs no time or registers.
+template <class Lookup, Estimator kEstimator, bool kSkeleton, class Scorer, Reduction kReduction>
 class PhotonTransport {
  public:
   KERMA_HD PhotonTransport(const WorldView& world, Photon& photon, Scorer& scorer)
@@ -44,7 +48,6 @@ class PhotonTransport {
     photon_.direction = direction;
     photon_.energy_keV = energy_keV;
     photon_.weight = weight;
-    photon_.splits_log2 = 0;
     if (aims_far()) {
       const float chance =
           world_.splitting.source_chance(world_.grid, photon_.position, direction, energy_keV);
@@ -67,14 +70,17 @@ class PhotonTransport {
     if constexpr (kPhase == PhotonPhase::kRecoil) return recoil();
     if constexpr (kPhase == PhotonPhase::kFluorescence) return fluoresce();
     if constexpr (kPhase == PhotonPhase::kRayleigh) return scatter_coherently();
+    if constexpr (kPhase == PhotonPhase::kPassing) return pass();
     if constexpr (kPhase == PhotonPhase::kTurn) return turn();
     if constexpr (kPhase == PhotonPhase::kLeaving) return leave();
     if constexpr (kPhase == PhotonPhase::kApproach) return approach<false>();
   }
 
  private:
+  static constexpr bool kAimsFar = kReduction == Reduction::kDistant;
+
   // Returns whether the variance reduction is that for organs beyond the beam.
-  KERMA_HD bool aims_far() const { return kSplitting && kSkeleton && world_.splitting.thins_source(); }
+  KERMA_HD bool aims_far() const { return kAimsFar && world_.splitting.thins_source(); }
 
   // Photons that scatter in the air can pass by the body and reach a distant organ unattenuated. They are
   // rare, so the surroundings are made this many times denser for them, and their weights make up for it.
@@ -153,6 +159,8 @@ class PhotonTransport {
     if (kSkeleton && world_.skeleton.is_on()) score_skeleton(uniform);
     const float real = attenuation.total(photon_.energy_keV) * reach;
     if (uniform < real * sure_absorption(attenuation.total)) return be_absorbed();
+    if (kAimsFar && uniform >= real && uniform < real + photon_.free_path_mm * world_.splitting.checks_per_mm)
+      return PhotonPhase::kPassing;
     return uniform < real ? PhotonPhase::kCollision : PhotonPhase::kFlight;
   }
 
@@ -213,6 +221,11 @@ class PhotonTransport {
     return trial.accepted ? PhotonPhase::kTurn : PhotonPhase::kRayleigh;
   }
 
+  KERMA_HD PhotonPhase pass() {
+    photon_.versine = 0;
+    return PhotonPhase::kTurn;
+  }
+
   KERMA_HD PhotonPhase turn() {
     const float uniform = photon_.random.uniform();
     if (photon_.energy_keV < static_cast<float>(kMinEnergyKeV)) {
@@ -224,7 +237,7 @@ class PhotonTransport {
     look_up_bin();
     look_up_paths();
     if (photon_.label == world_.outside()) return PhotonPhase::kApproach;
-    if constexpr (kSplitting) {
+    if constexpr (kReduction != Reduction::kNone) {
       if (world_.splitting.is_on())
         return split(photon_.direction, 2 * (1 - photon_.versine) * before - photon_.direction);
     }
@@ -233,19 +246,15 @@ class PhotonTransport {
 
   KERMA_HD PhotonPhase split(Vec3f first, Vec3f second) {
     const SplittingView& splitting = world_.splitting;
-    KERMA_EXPECT(photon_.splits_log2 <= splitting.budget_log2);
-    const std::uint32_t block = splitting.blocks.at(photon_.position);
-    const SplitResult result =
-        SplitResult::of(photon_.weight, splitting.importance(block, first, photon_.energy_keV),
-                        splitting.importance(block, second, photon_.energy_keV),
-                        1U << (splitting.budget_log2 - photon_.splits_log2), photon_.random);
+    const std::uint32_t place = splitting.first_of(photon_.position, photon_.energy_keV);
+    const SplitResult result = SplitResult::of(photon_.weight, splitting.importance(place, first),
+                                               splitting.importance(place, second), photon_.random);
     if constexpr (kEstimator == Estimator::kCollision) {
       const float made = result.weight() - photon_.weight;
       photon_.weight = math::abs(made);
       score_balance(world_.bins[made > 0 ? PhotonTally::kMade : PhotonTally::kUnmade], photon_.energy_keV);
     }
     if (result.count == 0) return PhotonPhase::kBirth;
-    photon_.splits_log2 += math::ceil_log2(result.count);
     const auto deal = [&](std::uint32_t i, Photon& to) {
       to.direction = i < result.in_first ? first : second;
       to.weight = i < result.in_first ? result.first_weight : result.second_weight;

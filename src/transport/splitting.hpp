@@ -1,32 +1,31 @@
-// Estimates the importance of a scattered photon from its position and direction. The aim is to lower the
-// geometric mean of the organs' errors.
+// Estimates the importance of a photon from its position, direction and energy, by the forward-weighted
+// consistent adjoint driven method (FW-CADIS; Wagner, Peplow and Mosher, Nucl. Sci. Eng. 176, 37, 2014).
 //
-// A collision at x sends a photon into organ i with a chance k_i(x), taken as the mean of exp(-r / L) / (4 pi
-// r^2) over the organ, where r is the distance from x and L is the mean free path. If collisions have the
-// density n(x), the share of the organ's variance that arises at x is n k_i / integral(n k_i). A photon with
-// a known direction gathers these shares along its ray: from the organs that it crosses, and from its next
-// collision. The best number of photons goes about as the square root of the sum. The model is rough. It
-// decides the variance, and never the mean of a result.
-//
-// For organs beyond the beam, the importance spans a far wider range. Photons that start or head away from
-// them, or have little energy, play roulette, and those that get near are split more often.
+// A coarse forward calculation estimates each organ's dose. A coarse adjoint calculation then gives what a
+// photon is expected to add to the organs' doses, each counted relative to its own estimate. That
+// expectation, over that of a photon from the source, sets the importance. The importances decide the
+// variance of a result, and never its mean.
 #pragma once
 
-#include "geometry/voxel_grid.hpp"
+#include "geometry/geometry.hpp"
+#include "scanner/source.hpp"
 #include "transport/contents.hpp"
 
 namespace kerma {
 
 class Splitting {
  public:
-  // There is no splitting unless the contents have a focus, which lists the organs whose errors are to be
-  // lowered. `irradiated` bounds the primary beam along z, if that does not reach the whole phantom.
-  Splitting(const Geometry& grid, const Contents& contents, const std::optional<Bounds>& irradiated);
+  // Makes an object without importances, with which no photon is split.
+  Splitting() = default;
+  // The contents must have a focus, which lists the organs whose errors are to be lowered. `emissions` are a
+  // sample of the source's photons.
+  Splitting(const Geometry& grid, const Contents& contents, const CrossSectionView& sections,
+            const std::vector<Emission>& emissions);
 
   SplittingView view() const;
 
  private:
-  Blocks blocks_;
+  SplittingView view_;  // This view lacks its spans, which view() fills in.
   std::vector<std::uint8_t> importances_, of_source_;
 };
 

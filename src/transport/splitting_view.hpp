@@ -1,4 +1,4 @@
-// Splitting and roulette of photons that have just been scattered, by where they are and where they head.
+// Splitting and roulette of photons, by where they are, where they head and what energy they have.
 //
 // A scattering is as likely to take an azimuth as the opposite one, so each of the two directions stands for
 // half of the photon's weight. Copies are dealt out between them in proportion to their importances, with
@@ -38,21 +38,40 @@ struct DirectionBins {
   }
 };
 
+// Holds the few energies at which importances are known. They are evenly spaced in the logarithm.
+struct EnergyNodes {
+  static constexpr std::uint32_t kCount = 4;
+
+  float per_log = 1, lowest_log = 0;
+
+  static EnergyNodes between(float lowest_keV, float highest_keV) {
+    return {(kCount - 1) / math::log(highest_keV / lowest_keV), math::log(lowest_keV)};
+  }
+  float energy_keV(std::uint32_t node) const {
+    return math::exp(lowest_log + static_cast<float>(node) / per_log);
+  }
+  // Returns the number of the node that would have this energy, which need not be whole.
+  KERMA_HD float place_of(float energy_keV) const { return (math::log(energy_keV) - lowest_log) * per_log; }
+  KERMA_HD std::uint32_t nearest(float energy_keV) const {
+    return math::floor_index(math::clamp(place_of(energy_keV) + 0.5F, 0, kCount - 1));
+  }
+};
+
 // Describes the photons that replace one photon after splitting or roulette. There may be none.
 struct SplitResult {
   // A photon plays roulette if its weight times its mean importance is less than this.
   static constexpr float kLeastWorth = 0.6F;
+  static constexpr std::uint32_t kMostPhotons = 16;  // One photon becomes at most this many at a time.
 
   std::uint32_t count = 0;
   std::uint32_t in_first = 0;  // This many take the first direction, and the others take the second.
   float first_weight = 0, second_weight = 0;
 
-  // Decides the fate of a photon, which may become at most `most` photons. `first` and `second` are the
-  // importances of its two directions. An importance is the number of photons wanted for each unit of weight.
-  // No weight rises above 1.5 over the importance.
-  KERMA_HD static SplitResult of(float weight, float first, float second, std::uint32_t most,
-                                 Random& random) {
-    const float affordable = static_cast<float>(most) / math::max(weight, 1e-20F);
+  // Decides the fate of a photon. `first` and `second` are the importances of its two directions. An
+  // importance is the number of photons wanted for each unit of weight. No weight rises above 1.5 over the
+  // importance.
+  KERMA_HD static SplitResult of(float weight, float first, float second, Random& random) {
+    const float affordable = kMostPhotons / math::max(weight, 1e-20F);
     first = math::min(first, affordable);
     second = math::min(second, affordable);
     const float worth = weight * (first + second) / 2;
@@ -83,39 +102,42 @@ struct SplittingView {
     return math::float_of((code << 19) + kLeastBits);
   }
 
-  // The importances are by block of voxels and then by direction. The table is empty if there is no
-  // splitting.
+  // The importances are by energy node, then by block of voxels, and then by direction. The table is empty if
+  // there is no splitting.
   Span<std::uint8_t> importances;
-  // These are the importances of the source's photons, by the layer of blocks along z that they head for. The
-  // table is empty if all are followed.
+  // This is the chance that a photon from the source is followed, by kind_of_source(). The table is empty if
+  // all are followed.
   Span<std::uint8_t> of_source;
   Blocks blocks;
-  std::uint32_t budget_log2 = 0;  // One history becomes at most two to this power of photons.
-  // A photon's importance falls with the square of its energy, below the inverse of this.
-  float per_keV = 1;
+  EnergyNodes nodes;
   float outside_factor = 1;  // Photons collide this many times too often in the surroundings.
+  // A photon's importance is also checked in flight, up to this many times in each mm. Without that, the few
+  // photons that fly far towards an organ would arrive with the weight that they had at their last collision.
+  float checks_per_mm = 0;
 
   KERMA_HD bool is_on() const { return importances.size != 0; }
   KERMA_HD bool thins_source() const { return of_source.size != 0; }
 
-  KERMA_HD float importance(std::uint32_t block, Vec3f direction, float energy_keV) const {
-    return at_energy(importances.read_once(block * DirectionBins::kCount + DirectionBins::of(direction)),
-                     energy_keV);
+  // Returns where the importances of all directions start, for this position and energy.
+  KERMA_HD std::uint32_t first_of(Vec3f position, float energy_keV) const {
+    return nodes.nearest(energy_keV) * (importances.size / EnergyNodes::kCount) +
+           blocks.at(position) * DirectionBins::kCount;
+  }
+  KERMA_HD float importance(std::uint32_t first, Vec3f direction) const {
+    return importance_of(importances.read_once(first + DirectionBins::of(direction)));
   }
 
-  // Returns the chance that a photon from the source is followed. It depends on where the photon would pass
+  // Sorts the source's photons by their energy, and by the layer of blocks along z in which they would pass
   // the middle of the array.
-  KERMA_HD float source_chance(const GridView& grid, Vec3f position, Vec3f direction,
-                               float energy_keV) const {
+  KERMA_HD std::uint32_t kind_of_source(const GridView& grid, Vec3f position, Vec3f direction,
+                                        float energy_keV) const {
     const float distance_mm = dot((0.5F * grid.extent - position) / grid.voxels_per_mm, direction);
     const Vec3u voxel = GridView::voxel_within(grid.clamped(grid.moved(position, direction, distance_mm)));
-    return math::min(1, at_energy(of_source[voxel.z >> blocks.shifts.z], energy_keV));
+    return (voxel.z >> blocks.shifts.z) * EnergyNodes::kCount + nodes.nearest(energy_keV);
   }
-
- private:
-  KERMA_HD float at_energy(std::uint32_t code, float energy_keV) const {
-    const float hardness = math::min(1, energy_keV * per_keV);
-    return math::max(kLeastImportance, importance_of(code) * hardness * hardness);
+  KERMA_HD float source_chance(const GridView& grid, Vec3f position, Vec3f direction,
+                               float energy_keV) const {
+    return importance_of(of_source[kind_of_source(grid, position, direction, energy_keV)]);
   }
 };
 

@@ -1,6 +1,7 @@
 #include "transport/world.hpp"
 
 #include "core/error.hpp"
+#include "core/huge_pages.hpp"
 #include "geometry/exact_shapes.hpp"
 #include "io/digest.hpp"
 #include "transport/photon.hpp"
@@ -17,6 +18,18 @@ constexpr double kLeastTopKeV = 150;
 
 double way_out_mm(const Bounds& array, const Bounds& world) {
   return norm(0.5 * (array.size() + world.size()) + abs(array.centre() - world.centre()));
+}
+
+// Returns the words of InsetView::voxels, or none if the geometry has no inset.
+std::vector<std::uint32_t> packed_inset(const Geometry& geometry) {
+  const VoxelGrid* inset = geometry.inset();
+  if (inset == nullptr) return {};
+  const GridView grid = inset->view();
+  std::vector<std::uint32_t> words = huge_page_vector<std::uint32_t>(inset->frame().voxels());
+#pragma omp parallel for
+  for (std::uint32_t voxel = 0; voxel < words.size(); ++voxel)
+    words[voxel] = row(grid.label(voxel)) | std::uint32_t{grid.densities[voxel]} << 16;
+  return words;
 }
 
 }  // namespace
@@ -40,6 +53,7 @@ World::World(std::shared_ptr<const Geometry> geometry, const Contents& contents,
     : geometry_(std::move(geometry)),
       digest_(std::move(digest)),
       media_(contents.media),
+      inset_voxels_(packed_inset(*geometry_)),
       safety_map_(*geometry_, gradings_of(contents, *geometry_)),
       physics_(physics.get()),
       majorants_(contents, *geometry_, physics_),
@@ -57,8 +71,8 @@ WorldView World::view(const Bounds& source, double max_energy_keV) const {
   if (const ExactShapes* shapes = geometry_->as_shapes()) view.shapes = shapes->shape_view();
   if (const VoxelGrid* inset = geometry_->inset()) {
     const GridFrame& fine = inset->frame();
-    view.inset = {inset->view(), (geometry_->frame().voxel_mm / fine.voxel_mm).as<float>(),
-                  ((array.low - fine.bounds().low) / fine.voxel_mm).as<float>()};
+    view.inset = {inset->Geometry::view(), (geometry_->frame().voxel_mm / fine.voxel_mm).as<float>(),
+                  ((array.low - fine.bounds().low) / fine.voxel_mm).as<float>(), Span(inset_voxels_)};
   }
   view.safety_map = safety_map_.view();
   // Packed voxels hold the labels and densities along with the safety distances. So the grid's own arrays are
@@ -83,7 +97,8 @@ WorldView World::view(const Bounds& source, double max_energy_keV) const {
 std::size_t World::bytes() const {
   WorldView all = view(geometry_->frame().bounds(), kLeastTopKeV);
   all.grid = geometry_->view();
-  std::size_t sum = 0;
+  // The geometry keeps the inset's labels and densities, besides the packed copy.
+  std::size_t sum = inset_voxels_.size() * sizeof(std::uint32_t);
   all.for_each_shared_span([&](const auto& span) { sum += span.size * sizeof(*span.data); });
   return sum;
 }

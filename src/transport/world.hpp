@@ -42,6 +42,7 @@ class World {
   std::shared_ptr<const Geometry> geometry_;
   std::string digest_;
   std::vector<Medium> media_;
+  std::vector<std::uint32_t> inset_voxels_;
   SafetyMap safety_map_;
   PhysicsTables physics_;
   Majorants majorants_;

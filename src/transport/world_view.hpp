@@ -43,10 +43,14 @@ struct MajorantView {
 
 // Holds the grid of finer voxels that overrides a part of the world's grid. It is empty if there is none.
 struct InsetView {
-  GridView grid;
+  GridView grid;        // This has no arrays.
   Vec3f scale, offset;  // These turn a position in the world's grid into one in this grid.
+  // Each voxel's word has its label in the low half and its density code in the high half, so that a flight
+  // costs one read from a random address.
+  Span<std::uint32_t> voxels;
 
-  KERMA_HD std::uint32_t index_at(Vec3f position) const { return grid.index_at(position * scale + offset); }
+  KERMA_HD Vec3f position_of(Vec3f in_world) const { return in_world * scale + offset; }
+  KERMA_HD std::uint32_t index_at(Vec3f in_world) const { return grid.index_at(position_of(in_world)); }
 };
 
 struct WorldView {
@@ -63,7 +67,7 @@ struct WorldView {
   PhotonBins bins;
   InsetView inset;
 
-  bool has_inset() const { return inset.grid.densities.size != 0; }
+  bool has_inset() const { return inset.voxels.size != 0; }
   bool has_shapes() const { return shapes.first_tests.size != 0; }
   KERMA_HD LabelIndex outside() const { return LabelIndex{labels}; }
 
@@ -84,7 +88,7 @@ struct WorldView {
     majorants.for_each_span(visit);
     physics.for_each_span(visit);
     skeleton.for_each_span(visit);
-    inset.grid.for_each_span(visit);
+    visit(inset.voxels);
   }
 };
 

@@ -71,14 +71,13 @@ TEST(ParkedPhoton, KeepsEveryFieldAtItsLargest) {
   Photon photon;
   photon.bin = Photon::kMaxBins - 1;
   photon.batch = Photon::kMaxBatches - 2;
-  photon.splits_log2 = Photon::kMaxSplitsLog2;
   photon.safety = {0xFE};
   photon.label = LabelIndex{kMaxLabelId + 1};
   Photon resumed;
   EXPECT_EQ(ParkedPhoton::at_event(photon, PhotonPhase::kApproach).resume_event(resumed),
             PhotonPhase::kApproach);
   const auto fields = [](const Photon& of) {
-    return std::array{of.bin, of.batch, of.splits_log2, of.safety.bits, row(of.label)};
+    return std::array{of.bin, of.batch, of.safety.bits, row(of.label)};
   };
   EXPECT_EQ(fields(resumed), fields(photon));
 }

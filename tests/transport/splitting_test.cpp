@@ -1,8 +1,9 @@
-// Splitting and roulette must keep every mean, and stay within the room that executors have for copies.
+// Splitting and roulette must keep every mean, and the importances must follow the true expected scores.
 #include <cmath>
 
 #include "support/program.hpp"
 #include "support/simulation.hpp"
+#include "transport/discrete_ordinates.hpp"
 
 namespace kerma::test {
 namespace {
@@ -34,73 +35,72 @@ TEST(SplitResult, GivesEachDirectionHalfTheWeightOnAverage) {
   Random random({5}, 0);
   for (const float weight : {0.F, 0.02F, 0.3F, 1.F, 1.5F, 40.F}) {
     for (const auto& [first, second] : {std::pair{1.F, 1.F}, {1.F, 2.7F}, {15.9F, 1.F}, {9.F, 15.9F}}) {
-      for (const std::uint32_t most : {1U, 4U, 16U}) {
-        SCOPED_TRACE(testing::Message() << weight << " " << first << " " << second << " " << most);
-        Mean in_first;
-        Mean in_second;
-        bool bounded = true;
-        for (int i = 0; i < 20000; ++i) {
-          const SplitResult result = SplitResult::of(weight, first, second, most, random);
-          bounded = bounded && result.count <= most && result.in_first <= result.count &&
-                    std::max(result.first_weight, result.second_weight) <= 1.0001F * std::max(1.5F, weight);
-          in_first.add(result.in_first * double{result.first_weight});
-          in_second.add((result.count - result.in_first) * double{result.second_weight});
-        }
-        EXPECT_TRUE(bounded);
-        for (const Mean& mean : {in_first, in_second})
-          EXPECT_NEAR(mean.value(), weight / 2, 4.5 * mean.error() + 1e-6 * weight);
+      SCOPED_TRACE(testing::Message() << weight << " " << first << " " << second);
+      Mean in_first;
+      Mean in_second;
+      bool bounded = true;
+      for (int i = 0; i < 20000; ++i) {
+        const SplitResult result = SplitResult::of(weight, first, second, random);
+        bounded = bounded && result.count <= SplitResult::kMostPhotons && result.in_first <= result.count &&
+                  std::max(result.first_weight, result.second_weight) <= 1.0001F * std::max(1.5F, weight);
+        in_first.add(result.in_first * double{result.first_weight});
+        in_second.add((result.count - result.in_first) * double{result.second_weight});
       }
+      EXPECT_TRUE(bounded);
+      for (const Mean& mean : {in_first, in_second})
+        EXPECT_NEAR(mean.value(), weight / 2, 4.5 * mean.error() + 1e-6 * weight);
     }
   }
 }
 
 TEST(SplitResult, SendsMorePhotonsTheMoreImportantWay) {
   Random random({6}, 0);
-  const SplitResult result = SplitResult::of(1, 10, 2, 16, random);
+  const SplitResult result = SplitResult::of(1, 10, 2, random);
   EXPECT_EQ(result.count, 6);
   EXPECT_EQ(result.in_first, 5);
   EXPECT_FLOAT_EQ(result.first_weight, 0.1F);
   EXPECT_FLOAT_EQ(result.second_weight, 0.5F);
 }
 
-struct Copies {
-  std::vector<Photon> waiting;
+// Returns a cube of this many blocks of 10 mm along each edge, with the same coefficients at every energy.
+CoarseMatter uniform_cube(std::uint32_t edge, float removal, float compton) {
+  CoarseMatter matter = {{edge, edge, edge}, {10, 10, 10}, EnergyNodes::between(30, 100), {}, {}};
+  matter.removal.fill(std::vector(matter.blocks(), removal));
+  matter.compton.fill(std::vector(matter.blocks(), compton));
+  return matter;
+}
 
-  void add(std::uint32_t /*bin*/, std::uint32_t /*batch*/, std::uint32_t /*quanta*/) const {}
-  void spawn(std::uint32_t count, auto make) {
-    for (std::uint32_t i = 0; i < count; ++i) waiting.push_back(make(i));
-  }
-};
+TEST(DiscreteOrdinates, ExpectOneMeanFreePathOfTrackDeepInAnAbsorber) {
+  const CoarseMatter matter = uniform_cube(21, 0.1F, 0);
+  ByNode<float> response;
+  response.fill(std::vector(matter.blocks(), 1.F));
+  const Adjoint adjoint = adjoint_of(matter, response);
+  const auto track_mm = [&](std::size_t block, Vec3f direction) {
+    return adjoint.leaving[2][block * DirectionBins::kCount + DirectionBins::of(direction)];
+  };
+  const std::size_t centre = matter.blocks() / 2, on_low_x_face = centre - 10;
+  EXPECT_NEAR(track_mm(centre, {0, 0, 1}), 10, 0.02);
+  EXPECT_NEAR(track_mm(on_low_x_face, {1, 0, 0}), 10, 0.02);
+  EXPECT_LT(track_mm(on_low_x_face, {-1, 0, 0}), 6);
+}
 
-TEST(Splitting, MakesAsManyPhotonsOfAHistoryAsExecutorsHaveRoomForAndNoMore) {
-  using Model = ct::Model<VoxelLookup, Estimator::kExpected>;
-  const std::unique_ptr<ct::Problem> built =
-      problem_of(protocol_text(kSmallScan, {"run.variance_reduction=true"}));
-  const ct::Problem& problem = *built;
-  Model model = {problem.job().tables, {}};
-  const std::vector<std::uint8_t> highest(model.world.splitting.importances.size, 255);
-  std::vector<std::uint8_t> uneven = highest;
-  for (std::size_t i = 0; i < uneven.size(); ++i) uneven[i] = static_cast<std::uint8_t>(64 + i * i % 37);
-  std::size_t most = 0;
-  for (std::uint32_t number = 0; number < 20000; ++number) {
-    model.world.splitting.importances = Span(number % 10 == 0 ? highest : uneven);
-    Copies copies;
-    Photon photon;
-    PhotonPhase phase = model.start(photon, {number, 0, 0}, copies);
-    for (std::size_t taken = 0; phase != PhotonPhase::kBirth || taken < copies.waiting.size();) {
-      if (phase == PhotonPhase::kBirth) {
-        photon = copies.waiting[taken++];
-        phase = Model::kCopyPhase;
-      }
-      for_each_phase<PhotonPhase>([&](auto step) {
-        if constexpr (step() != PhotonPhase::kBirth) {
-          if (phase == step()) phase = model.advance<step()>(photon, copies);
-        }
-      });
-    }
-    most = std::max(most, 1 + copies.waiting.size());
-  }
-  EXPECT_EQ(most, model.most_copies());
+// The score of a source is the same whether its photons are carried forward or the response backward.
+TEST(DiscreteOrdinates, GiveOneScoreForwardAndAdjoint) {
+  const CoarseMatter matter = uniform_cube(12, 0.02F, 0.017F);
+  constexpr std::size_t kSource = 3 + 12 * (5 + 12 * 4), kTarget = 8 + 12 * (6 + 12 * 9);
+  const Vec3f direction = {0.6F, 0, 0.8F};
+  ByNode<Moments> uncollided;
+  uncollided.fill(std::vector<Moments>(matter.blocks()));
+  uncollided.back()[kSource] = harmonics_of(direction);
+  ByNode<float> response;
+  response.fill(std::vector<float>(matter.blocks()));
+  for (std::vector<float>& of_node : response) of_node[kTarget] = 1;
+  float forward = 0;
+  for (const std::vector<Moments>& fluence : scattered_fluence(matter, uncollided))
+    forward += fluence[kTarget][0];
+  const float adjoint =
+      value_along(adjoint_of(matter, response).gathered.back()[kSource], harmonics_of(-1.F * direction));
+  EXPECT_NEAR(adjoint / forward, 1, 0.02);
 }
 
 }  // namespace

@@ -33,12 +33,18 @@ template <class Lookup, Estimator kEstimator, Extras kExtras = Extras::kNone>
 struct Model : Tables, PhotonScheduling<kEstimator> {
   static constexpr bool kMap = kExtras == Extras::kMap;
   static constexpr Sources kSources = kExtras == Extras::kNone ? Sources::kPlain : Sources::kAny;
+  // A run that has a map or the collision estimator is never aimed at distant organs.
+  static constexpr Reduction kReduction = kExtras == Extras::kSkeleton && kEstimator == Estimator::kExpected
+                                              ? Reduction::kDistant
+                                              : Reduction::kNear;
+  // A photon that scores a map needs more registers on a GPU, so its blocks have fewer threads.
+  static constexpr int kHistoryThreads = kMap ? 640 : 768;
   static constexpr bool kMayStartInFusedPhase = true;
   using Particle = std::conditional_t<kMap, MappedPhoton, Photon>;
   using Parked = std::conditional_t<kMap, ParkedMappedPhoton, ParkedPhoton>;
   using Phase = PhotonPhase;
   template <class Scorer>
-  using Transport = PhotonTransport<Lookup, kEstimator, kExtras != Extras::kNone, Scorer>;
+  using Transport = PhotonTransport<Lookup, kEstimator, kExtras != Extras::kNone, Scorer, kReduction>;
   static_assert(HistoryLayout::kMaxBatches <= Photon::kMaxBatches);
 
   struct Drawn {
@@ -82,11 +88,14 @@ struct Model : Tables, PhotonScheduling<kEstimator> {
 
   KERMA_HD void recall(Photon& photon) const { photon.material = world.media[row(photon.label)].material; }
   [[gnu::always_inline]] void prefetch(const Photon& photon) const {
+    if constexpr (std::is_same_v<Lookup, InsetLookup>) {
+      if (const std::uint32_t fine = world.inset.index_at(photon.position); fine != GridView::kOutside)
+        return __builtin_prefetch(world.inset.voxels.data + fine);
+    }
     world.safety_map.prefetch(world.grid, photon.voxel, photon.position);
   }
-  std::uint32_t most_copies() const {
-    return world.splitting.is_on() ? 1U << world.splitting.budget_log2 : 1;
-  }
+  // A history has no bound on its copies. Those that wait at one time are far fewer than this allows.
+  std::uint32_t most_copies() const { return world.splitting.is_on() ? SplitResult::kMostPhotons : 1; }
 };
 
 // A Job holds everything that is needed to make an executor for this study.

@@ -1,7 +1,8 @@
 #include "study/ct/problem.hpp"
-#include "phantom/survey.hpp"
 
 #include <algorithm>
+
+#include "phantom/survey.hpp"
 
 namespace kerma::ct {
 namespace {
@@ -48,6 +49,23 @@ std::optional<Focus> focus_of(const Protocol& protocol) {
   return focus;
 }
 
+// Returns the importances for variance reduction. They are estimated from a sample of the source's photons,
+// which does not depend on the run's seed.
+Splitting splitting_of(const Geometry& geometry, const Contents& contents, const World& world,
+                       const SourceTables& source) {
+  constexpr std::uint32_t kSamples = 1U << 15;
+  if (!contents.focus) return {};
+  const SourceView view = source.view();
+  std::vector<Emission> emissions(kSamples);
+  for (std::uint32_t i = 0; i < kSamples; ++i) {
+    Random random({}, i);
+    const auto rotation = static_cast<std::uint32_t>(std::uint64_t{i} * source.rotations() / kSamples);
+    emissions[i] = view.complete(view.emit(rotation, random), random);
+  }
+  return {geometry, contents,
+          world.view(source.bounds(), source.field().max_energy_keV).physics.cross_sections, emissions};
+}
+
 }  // namespace
 
 Problem::Problem(Protocol protocol, Cache& cache)
@@ -56,7 +74,7 @@ Problem::Problem(Protocol protocol, Cache& cache)
       contents_(contents_of(protocol_, focus_of(protocol_))),
       world_(World::find_or_build(protocol_.phantom.geometry, protocol_.phantom_digest, contents_,
                                   source_.field().max_energy_keV, cache)),
-      splitting_(*protocol_.phantom.geometry, contents_, irradiated_by(protocol_)) {}
+      splitting_(splitting_of(*protocol_.phantom.geometry, contents_, *world_, source_)) {}
 
 TallyShape Problem::tally_shape() const {
   return {photon_tallies(protocol_.phantom.labels.size()).size(), protocol_.run.batches};

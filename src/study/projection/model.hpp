@@ -151,7 +151,7 @@ struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
 
  private:
   template <class Scorer>
-  using Transport = PhotonTransport<Lookup, Estimator::kExpected, true, Scorer, false>;
+  using Transport = PhotonTransport<Lookup, Estimator::kExpected, true, Scorer, Reduction::kNone>;
 
   KERMA_HD Emission from_fan(Random& random) const {
     Emission emission = source.fan.emit(0, source.spectra, random);
