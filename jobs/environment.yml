@@ -12,6 +12,7 @@ dependencies:
   - gtest
   - gxx=12
   - hdf5>=1.10.7
+  - isa-l
   - libarchive
   - libpng
   - libtiff

@@ -2,6 +2,7 @@
 // into one message and an exit status.
 #include <fmt/format.h>
 
+#include <malloc.h>
 #include <csignal>
 #include <cstdio>
 #include <iostream>
@@ -62,7 +63,17 @@ int parse_and_run(int argc, char** argv, Invocation& invocation) {
   return has_succeeded ? 0 : kRunFailed;
 }
 
+// Maps and databases allocate and free many blocks of a few megabytes. By default the C library returns each
+// to the system, which must then clear it again for the next.
+void keep_freed_memory() {
+  constexpr int kLargestBlock = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestBlock);
+  mallopt(M_TRIM_THRESHOLD, 4 * kLargestBlock);
+  mallopt(M_TOP_PAD, 2 * kLargestBlock);
+}
+
 int run_program(int argc, char** argv) {
+  keep_freed_memory();
   Invocation invocation = {{}, stop_token(), std::chrono::steady_clock::now()};
   Ranks& ranks = invocation.ranks;
   // A closed pipe or a limit on file size must give an error message, and must not kill the run silently.

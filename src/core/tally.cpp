@@ -1,6 +1,7 @@
 #include "core/tally.hpp"
 
 #include "core/error.hpp"
+#include "core/huge_pages.hpp"
 
 namespace kerma {
 namespace {
@@ -13,6 +14,8 @@ void add_checked(Uint128& sum, Uint128 term) {
 }
 
 }  // namespace
+
+Tally::Tally(TallyShape shape) : shape_(shape), sums_(huge_page_vector<Uint128>(shape.size())) {}
 
 Tally::Tally(TallyShape shape, std::vector<Uint128> sums) : shape_(shape), sums_(std::move(sums)) {
   KERMA_ASSERT(sums_.size() == shape.size());

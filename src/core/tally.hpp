@@ -60,7 +60,7 @@ using RoundTally = std::vector<std::uint64_t>;
 class Tally {
  public:
   Tally() = default;
-  explicit Tally(TallyShape shape) : shape_(shape), sums_(shape.size()) {}
+  explicit Tally(TallyShape shape);
   Tally(TallyShape shape, std::vector<Uint128> sums);
 
   TallyShape shape() const { return shape_; }

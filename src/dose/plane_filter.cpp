@@ -2,9 +2,12 @@
 
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 #include <span>
+#include <type_traits>
 
+#include "engine/processor.hpp"
 #include "geometry/map_cells.hpp"
 
 namespace kerma {
@@ -25,27 +28,43 @@ struct LinePair {
   const float *before, *after;
 };
 
-// Sums the lines with their weights, kWidth values at a time so that the sums stay in registers. Returns
-// where it stopped.
-template <std::size_t kWidth>
-std::size_t sum_lines(const std::vector<LinePair>& lines, const std::vector<float>& weights,
-                      std::size_t first, std::span<float> out) {
-  for (; first + kWidth <= out.size(); first += kWidth) {
-    std::array<float, kWidth> sums = {};
+// Compilers do not vectorise the sums by themselves, so they are written in vectors of eight values.
+using EightFloats = float __attribute__((vector_size(32)));
+
+// Sums the lines with their weights, in kCount values of the type Lanes at a time, so that the sums stay in
+// registers. Returns where it stopped.
+template <class Lanes, std::size_t kCount>
+[[gnu::always_inline]] inline std::size_t sum_lines(const std::vector<LinePair>& lines,
+                                                    const std::vector<float>& weights, std::size_t first,
+                                                    std::span<float> out) {
+  constexpr std::size_t kLanes = std::is_same_v<Lanes, float> ? 1 : 8;
+  for (; first + kCount * kLanes <= out.size(); first += kCount * kLanes) {
+    std::array<Lanes, kCount> sums = {};
     for (std::size_t step = 0; step < weights.size(); ++step) {
       const float weight = step == 0 ? weights[0] / 2 : weights[step];
-      const float *before = lines[step].before + first, *after = lines[step].after + first;
-#pragma omp simd
-      for (std::size_t i = 0; i < kWidth; ++i) sums[i] += weight * (before[i] + after[i]);
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < kCount; ++i) {
+        Lanes before, after;
+        std::memcpy(&before, lines[step].before + first + i * kLanes, sizeof before);
+        std::memcpy(&after, lines[step].after + first + i * kLanes, sizeof after);
+        sums[i] += weight * (before + after);
+      }
     }
-    std::ranges::copy(sums, &out[first]);
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < kCount; ++i) std::memcpy(&out[first + i * kLanes], &sums[i], sizeof(Lanes));
   }
   return first;
 }
 
 void sum_all_lines(const std::vector<LinePair>& lines, const std::vector<float>& weights,
                    std::span<float> out) {
-  sum_lines<1>(lines, weights, sum_lines<4>(lines, weights, sum_lines<32>(lines, weights, 0, out), out), out);
+  static const Vectors vectors = widest_vectors();
+  // This loop of one turn only has the sums compiled for each width of vector.
+  in_vectors(
+      vectors, 1, [&](std::size_t) __attribute__((always_inline)) {
+        const std::size_t done = sum_lines<EightFloats, 4>(lines, weights, 0, out);
+        sum_lines<float, 1>(lines, weights, sum_lines<EightFloats, 1>(lines, weights, done, out), out);
+      });
 }
 
 MapCells tiles_for(const GridFrame& frame, double sigma_mm) {

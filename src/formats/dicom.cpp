@@ -2,11 +2,15 @@
 // so no axis needs turning.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <omp.h>
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
+#include <future>
 
 #include "core/error.hpp"
+#include "core/huge_pages.hpp"
 #include "core/units.hpp"
 #include "formats/dicom_files.hpp"
 #include "formats/dicom_slice.hpp"
@@ -101,7 +105,7 @@ class Series {
     std::vector<DicomFacts> facts(slices_.size());
     std::ranges::transform(slices_, facts.begin(), &DicomSlice::facts);
     image.facts = facts_of_series(facts);
-    image.values.reserve(slices_.size() * slices_[0].values.size());
+    reserve_huge_pages(image.values, slices_.size() * slices_[0].values.size());
     for (DicomSlice& slice : slices_) {
       const std::vector<std::uint16_t> values = std::move(slice.values);
       image.values.insert(image.values.end(), values.begin(), values.end());
@@ -117,23 +121,33 @@ class Series {
   // Keeps the slices for which wanted(slice, is_new_series) is true, and lists all the series.
   Listing read(InputFiles& inputs, const std::function<bool(const DicomSlice&, bool)>& wanted) {
     Listing found;
+    // Other threads decode the pixels of the latest files, while this one reads on.
+    std::deque<std::future<std::vector<DicomSlice>>> decoding;
+    const auto keep_decoded = [&](std::size_t most_left) {
+      for (; decoding.size() > most_left; decoding.pop_front())
+        std::ranges::move(decoding.front().get(), std::back_inserter(slices_));
+    };
     for_each_dicom_file(path_, inputs, [&](std::string_view bytes, const std::string& name) {
       const auto count = [&](const DicomSlice& slice, std::size_t frames) {
         const auto [entry, is_new] = found.try_emplace(slice.series_uid, Listed{slice.series_number, name});
         entry->second.slices += frames;
         return wanted(slice, is_new);
       };
-      for (DicomSlice& slice : read_dicom_slices(bytes, name, count)) add(std::move(slice));
+      DicomSlices slices = read_dicom_slices(bytes, name, count);
+      if (slices.described.empty()) return;
+      for (const DicomSlice& slice : slices.described) count_towards_limits(slice);
+      keep_decoded(static_cast<std::size_t>(omp_get_max_threads()) - 1);
+      decoding.push_back(std::async(std::launch::async, std::move(slices.decode)));
     });
+    keep_decoded(0);
     return found;
   }
 
-  void add(DicomSlice slice) {
-    voxels_ += slice.values.size();
-    if (slices_.size() >= kMaxVoxelsPerAxis || voxels_ > kMaxImageVoxels)
+  void count_towards_limits(const DicomSlice& slice) {
+    voxels_ += std::size_t{slice.columns} * slice.rows;
+    if (++count_ > kMaxVoxelsPerAxis || voxels_ > kMaxImageVoxels)
       fail(fmt::format("the series is past the limit of {} slices and {} voxels", kMaxVoxelsPerAxis,
                        kMaxImageVoxels));
-    slices_.push_back(std::move(slice));
   }
 
   Placement placement() const {
@@ -213,7 +227,7 @@ class Series {
 
   std::filesystem::path path_;
   std::vector<DicomSlice> slices_;
-  std::size_t voxels_ = 0;
+  std::size_t count_ = 0, voxels_ = 0;
   Vec3d normal_;
 };
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 
 #include "formats/dicom_header.hpp"
 #include "formats/dicom_object.hpp"
@@ -98,6 +99,14 @@ void describe_frame(const DicomAttributes& frame, DicomSlice& slice) {
   slice.unit = unit_of(frame);
 }
 
+// Keeps a file's bytes for as long as its pixels may still be decoded.
+struct KeptFile {
+  KeptFile(std::string_view contents, const std::string& name) : bytes(contents), object(bytes, name) {}
+
+  std::string bytes;
+  DicomObject object;
+};
+
 }  // namespace
 
 bool is_dicom(std::string_view first_bytes) {
@@ -110,12 +119,13 @@ bool is_dicom(std::string_view first_bytes) {
           kFirstElements.find(first_bytes[2]) != std::string_view::npos);
 }
 
-std::vector<DicomSlice> read_dicom_slices(std::string_view bytes, const std::string& name,
-                                          const std::function<bool(const DicomSlice&, std::size_t)>& wanted) {
+DicomSlices read_dicom_slices(std::string_view bytes, const std::string& name,
+                              const std::function<bool(const DicomSlice&, std::size_t)>& wanted) {
   if (const DicomHeader header = dicom_header_of(bytes);
       header.is_deflated() && is_other_than_ct(header.sop_class))
     return {};
-  DicomObject object(bytes, name);
+  const auto shared = std::make_shared<KeptFile>(bytes, name);
+  DicomObject& object = shared->object;
   const DicomAttributes file = object.attributes();
   if (!is_ct_image(object) || file.text(DCM_ImageType).find("LOCALIZER") != std::string::npos) return {};
   DicomSlice common;
@@ -135,10 +145,13 @@ std::vector<DicomSlice> read_dicom_slices(std::string_view bytes, const std::str
     file.fail(fmt::format("its frames are past the limit of {} voxels", kMaxImageVoxels));
   if (file.number(DCM_BitsAllocated) != 16 || file.find(DCM_SamplesPerPixel).value_or(1) != 1)
     file.fail("its pixels are not one 16-bit number each");
-  const std::string_view pixels = object.pixels(frames.size(), count, 16);
-  for (std::size_t i = 0; i < frames.size(); ++i)
-    slices[i].values = ct_numbers_of(frames[i], pixels.substr(2 * i * count, 2 * count));
-  return slices;
+  const auto decode = [shared, frames, slices, count]() mutable {
+    const std::string_view pixels = shared->object.pixels(frames.size(), count, 16);
+    for (std::size_t i = 0; i < frames.size(); ++i)
+      slices[i].values = ct_numbers_of(frames[i], pixels.substr(2 * i * count, 2 * count));
+    return std::move(slices);
+  };
+  return {slices, decode};
 }
 
 }  // namespace kerma

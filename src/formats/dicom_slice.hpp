@@ -27,10 +27,17 @@ struct DicomSlice {
 
 bool is_dicom(std::string_view first_bytes);
 
+// Holds the slices of one file, which are described but have no values yet.
+struct DicomSlices {
+  std::vector<DicomSlice> described;
+  // Decodes the pixels and returns the whole slices. It may be called on any thread, once.
+  std::function<std::vector<DicomSlice>()> decode = {};
+};
+
 // Returns the slice in `bytes`, or one for each frame of an enhanced CT image. There are none if the file is
 // a localiser or is not a CT image. `wanted` is shown a slice that holds only the series' UID and number, and
 // the count of frames. If it returns false, no slice is read. `name` names the file in messages.
-std::vector<DicomSlice> read_dicom_slices(std::string_view bytes, const std::string& name,
-                                          const std::function<bool(const DicomSlice&, std::size_t)>& wanted);
+DicomSlices read_dicom_slices(std::string_view bytes, const std::string& name,
+                              const std::function<bool(const DicomSlice&, std::size_t)>& wanted);
 
 }  // namespace kerma

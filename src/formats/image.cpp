@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
+#include <span>
 
+#include "core/huge_pages.hpp"
 #include "geometry/density_code.hpp"
 #include "phantom/grid_keys.hpp"
 #include "physics/material_reader.hpp"
@@ -47,6 +50,17 @@ std::uint16_t code_of(double value, Holds holds, const InputStream& file) {
                           value, kMaxLabelId));
   }
   return static_cast<std::uint16_t>(label);
+}
+
+void append_codes(std::string bytes, const Samples& samples, Holds holds, const InputStream& file,
+                  std::vector<std::uint16_t>& codes) {
+  const std::size_t width = samples.width();
+  for (std::size_t at = 0; samples.big_endian && at < bytes.size(); at += width)
+    std::reverse(&bytes[at], &bytes[at] + width);
+  std::vector<double> numbers;
+  kDecoders.at(static_cast<std::size_t>(samples.type))(bytes, numbers);
+  for (const double number : numbers)
+    codes.push_back(code_of(samples.slope * number + samples.intercept, holds, file));
 }
 
 }  // namespace
@@ -99,6 +113,7 @@ std::vector<std::uint16_t> room_for(Vec3u shape, std::size_t least_bytes, const 
   } catch (const std::bad_alloc&) {
     file.fail("there is not enough memory for " + describe_shape(shape));
   }
+  advise_huge_pages(values.data(), voxels * sizeof(std::uint16_t));
   return values;
 }
 
@@ -112,23 +127,31 @@ void read_samples(InputStream& file, const Samples& samples, Image& image) {
   const std::size_t width = samples.width();
   const std::string what = "its " + describe_shape(shape);
   image.values = room_for(shape, width, file);
-  std::vector<double> numbers;
   // Bytes that are labels need no conversion. A folder of masks holds a hundred such images.
   const bool is_plain = image.holds == Holds::kLabels && samples.type == SampleType::kUint8 &&
                         samples.slope == 1 && samples.intercept == 0;
+  // A CT usually has samples of two bytes, so every possible one is converted in advance.
+  std::vector<std::uint16_t> codes;
+  if (image.holds == Holds::kCtNumbers && width == 2) {
+    std::vector<std::uint16_t> words(std::size_t{1} << 16);
+    std::iota(words.begin(), words.end(), std::uint16_t{0});
+    append_codes({reinterpret_cast<const char*>(words.data()), 2 * words.size()}, samples, image.holds, file,
+                 codes);
+  }
   const std::uint64_t voxels = std::uint64_t{shape.x} * shape.y * shape.z;
   while (image.values.size() < voxels) {
-    std::string bytes = file.read(std::min(voxels - image.values.size(), kSamplesPerRead) * width, what);
+    const std::size_t done = image.values.size();
+    std::string bytes = file.read(std::min(voxels - done, kSamplesPerRead) * width, what);
     if (is_plain) {
       const auto* first = reinterpret_cast<const std::uint8_t*>(bytes.data());
       image.values.insert(image.values.end(), first, first + bytes.size());
-      continue;
+    } else if (codes.empty()) {
+      append_codes(std::move(bytes), samples, image.holds, file, image.values);
+    } else {
+      image.values.resize(done + bytes.size() / 2);
+      std::memcpy(&image.values[done], bytes.data(), bytes.size());
+      for (std::uint16_t& value : std::span(image.values).subspan(done)) value = codes[value];
     }
-    for (std::size_t at = 0; samples.big_endian && at < bytes.size(); at += width)
-      std::reverse(&bytes[at], &bytes[at] + width);
-    kDecoders.at(static_cast<std::size_t>(samples.type))(bytes, numbers);
-    for (const double number : numbers)
-      image.values.push_back(code_of(samples.slope * number + samples.intercept, image.holds, file));
   }
   if (!file.peek(1).empty()) file.fail("the file holds more than " + what);
 }

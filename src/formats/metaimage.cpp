@@ -169,9 +169,7 @@ Image read_metaimage(const fs::path& path, Holds holds, InputFiles& inputs) {
   } else {
     data.skip(bytes_before_data(header, data, samples.width() * shape.x * shape.y * shape.z), "its header");
   }
-  read_samples(data, samples, image);
-  inputs.record(path);
-  inputs.record(data.path());
+  inputs.record_while({path, data.path()}, [&] { read_samples(data, samples, image); });
   return image;
 }
 

@@ -144,8 +144,8 @@ Image read_nifti(const std::filesystem::path& path, std::optional<Holds> holds, 
   if (swapped) size = __builtin_bswap32(size);
   if (size != NiftiHeader::kVersion1Bytes && size != NiftiHeader::kVersion2Bytes)
     file.fail("this is not a NIfTI file");
-  Image image = read_header_and_voxels(file, holds, swapped, size);
-  inputs.record(path);
+  Image image;
+  inputs.record_while({path}, [&] { image = read_header_and_voxels(file, holds, swapped, size); });
   return image;
 }
 

@@ -196,10 +196,8 @@ NrrdArray read_nrrd_array(const NrrdHeader& header, InputStream& file, Holds hol
   array.image.holds = holds;
   array.image.place.shape = {place.shape.x, place.shape.y,
                              place.shape.z * static_cast<std::uint32_t>(layers)};
-  read_samples(data, samples, array.image);
+  inputs.record_while({file.path(), data.path()}, [&] { read_samples(data, samples, array.image); });
   array.image.place = place;
-  inputs.record(file.path());
-  inputs.record(data.path());
   return array;
 }
 

@@ -1,4 +1,5 @@
-// Compresses arrays with zlib, in pieces that threads can work on side by side.
+// Compresses arrays in pieces that threads can work on side by side. The compressor is that of ISA-L, which
+// is about five times as fast as zlib's on a dose map, and makes files as small.
 #pragma once
 
 #include <functional>
@@ -7,11 +8,8 @@
 
 namespace kerma {
 
-// Measured values repeat only in runs, such as of zeros. Looking for nothing else is several times faster.
-enum class Repeats { kRunsOnly, kAny };
-
 // Returns the bytes in zlib's format, which ends with a checksum.
-std::string zlib_stream(std::string_view bytes, Repeats repeats);
+std::string zlib_stream(std::string_view bytes);
 
 // Returns a gzip file of piece(0) to piece(count - 1), one after another. `piece` is called on several
 // threads at once, and must not throw. The file has a single member, so any reader of gzip takes it.

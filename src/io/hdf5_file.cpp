@@ -4,67 +4,21 @@
 #include <hdf5.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cstring>
-#include <mutex>
 #include <set>
 #include <type_traits>
 
 #include "core/error.hpp"
 #include "core/huge_pages.hpp"
+#include "io/hdf5_handle.hpp"
 #include "io/hdf5_layout.hpp"
 
 namespace kerma {
-namespace {
-
-// Many builds of HDF5 may be used by only one thread at a time, so every function that calls it holds this
-// lock.
-std::unique_lock<std::recursive_mutex> lock_hdf5() {
-  static std::recursive_mutex mutex;
-  return std::unique_lock(mutex);
-}
-
-}  // namespace
-
-// Owns one HDF5 identifier of any kind, and releases it on destruction.
-class Hdf5File::Handle {
- public:
-  explicit Handle(hid_t id) : id_(id) {}
-  Handle(const Handle&) = delete;
-  Handle& operator=(const Handle&) = delete;
-  ~Handle() {
-    const auto lock = lock_hdf5();
-    H5Idec_ref(id_);
-  }
-
-  operator hid_t() const { return id_; }
-
- private:
-  hid_t id_;
-};
 
 namespace {
 
 constexpr std::size_t kMostTextBytes = std::size_t{1} << 28;
-
-// Returns a new HDF5 type for T, which the caller must release. `length` applies only to strings, and is
-// their fixed size in bytes.
-template <class T>
-hid_t new_type(std::size_t length = H5T_VARIABLE) {
-  if constexpr (std::is_same_v<T, std::string>) {
-    const hid_t type = H5Tcopy(H5T_C_S1);
-    H5Tset_size(type, length);
-    H5Tset_cset(type, H5T_CSET_UTF8);
-    return type;
-  } else if constexpr (std::is_same_v<T, float>) {
-    return H5Tcopy(H5T_NATIVE_FLOAT);
-  } else if constexpr (sizeof(T) <= 2) {
-    return H5Tcopy(sizeof(T) == 1 ? H5T_NATIVE_UINT8 : H5T_NATIVE_UINT16);
-  } else {
-    return H5Tcopy(std::is_same_v<T, double> ? H5T_NATIVE_DOUBLE : H5T_NATIVE_UINT64);
-  }
-}
 
 // Fills `values` by calling read(address). HDF5 delivers strings of variable length as pointers, which are
 // copied and freed here.
@@ -92,24 +46,11 @@ std::size_t padded_length(const std::vector<std::string>& texts) {
   return length + 1;
 }
 
-std::string padded(const std::vector<std::string>& texts, std::size_t length) {
-  std::string bytes(texts.size() * length, '\0');
-  for (std::size_t i = 0; i < texts.size(); ++i) texts[i].copy(&bytes[i * length], length);
-  return bytes;
-}
-
 // Stops HDF5 from printing its errors, and from cleaning up at exit. That clean-up crashes on a file that
 // could not be closed because the disk was full.
 void silence_library() {
   H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-}
-
-// Selects one slice of a dataset of three dimensions, and returns a new space of that size.
-hid_t select_slice(hid_t space, const Hdf5File::Shape& shape, std::size_t number) {
-  const std::array<hsize_t, 3> start = {number, 0, 0}, count = {1, shape[1], shape[2]};
-  H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
-  return H5Screate_simple(3, count.data(), nullptr);
 }
 
 }  // namespace
@@ -170,52 +111,6 @@ bool Hdf5File::is_a(const std::string& format) const {
   return H5Aexists(*file_, "format") > 0 && attribute<std::string>("format") == format;
 }
 
-Hdf5File Hdf5File::extend(const std::filesystem::path& path) {
-  const auto lock = lock_hdf5();
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  H5Pset_file_locking(access, false, true);
-  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDWR, access);
-  H5Fset_libver_bounds(file, H5F_LIBVER_V110, H5F_LIBVER_V110);
-  return {file, ""};
-}
-
-void Hdf5File::write_slices(const std::string& name, const Shape& shape,
-                            const std::function<std::vector<float>(std::size_t)>& slice) {
-  const auto lock = lock_hdf5();
-  const std::array<hsize_t, 3> extents = {shape[0], shape[1], shape[2]}, chunk = {1, shape[1], shape[2]};
-  const Handle space(H5Screate_simple(3, extents.data(), nullptr));
-  const Handle links(H5Pcreate(H5P_LINK_CREATE));
-  H5Pset_create_intermediate_group(links, 1);
-  const Handle layout(H5Pcreate(H5P_DATASET_CREATE));
-  H5Pset_chunk(layout, 3, chunk.data());
-  H5Pset_fletcher32(layout);
-  // The chunk cache is switched off, so that a full disk makes the write itself fail. With a cache, the
-  // failure would come when the dataset is closed, and HDF5 2 crashes on that.
-  const Handle access(H5Pcreate(H5P_DATASET_ACCESS));
-  H5Pset_chunk_cache(access, 0, 0, H5D_CHUNK_CACHE_W0_DEFAULT);
-  const Handle set(
-      checked(H5Dcreate2(*file_, name.c_str(), H5T_NATIVE_FLOAT, space, links, layout, access), name));
-  for (std::size_t number = 0; number < shape[0]; ++number) {
-    const Handle part(select_slice(space, shape, number));
-    checked(H5Dwrite(set, H5T_NATIVE_FLOAT, part, space, H5P_DEFAULT, slice(number).data()), name);
-  }
-  checked(H5Fflush(*file_, H5F_SCOPE_GLOBAL), name);
-}
-
-std::vector<float> Hdf5File::read_slice(const std::string& name, std::size_t number) const {
-  const auto lock = lock_hdf5();
-  constexpr std::size_t kLongestSide = 1 << 14;
-  const Shape extents = shape(name);
-  if (extents.size() != 3 || number >= extents[0] || std::max(extents[1], extents[2]) > kLongestSide)
-    fail(name + " is not a stack of images");
-  const hid_t set = dataset(name);
-  const Handle space(checked(H5Dget_space(set), name));
-  const Handle part(select_slice(space, extents, number));
-  std::vector<float> values(extents[1] * extents[2]);
-  checked(H5Dread(set, H5T_NATIVE_FLOAT, part, space, H5P_DEFAULT, values.data()), name);
-  return values;
-}
-
 std::int64_t Hdf5File::dataset(const std::string& name) const {
   if (!last_set_ || name != last_name_) {
     last_set_ = std::make_shared<Handle>(checked(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT), name));
@@ -249,19 +144,18 @@ void Hdf5File::write(const std::string& name, const std::vector<T>& values, cons
   std::string texts;
   if constexpr (std::is_same_v<T, std::string>) {
     width = padded_length(values);
-    texts = padded(values, width);
+    texts = padded_texts(values, width);
     data = texts.data();
   }
-  const Handle type(new_type<T>(width));
+  const Handle type(new_hdf5_type<T>(width));
   const Handle links(H5Pcreate(H5P_LINK_CREATE));
   H5Pset_create_intermediate_group(links, 1);
   const Handle layout(H5Pcreate(H5P_DATASET_CREATE));
   choose_layout(layout, extents, width);
   const Handle set(checked(H5Dcreate2(*file_, name.c_str(), type, space, links, layout, H5P_DEFAULT), name));
   if (values.empty()) return;
-  const Repeats repeats = std::is_floating_point_v<T> ? Repeats::kRunsOnly : Repeats::kAny;
   const std::span bytes(static_cast<const std::byte*>(data), values.size() * width);
-  checked(shape.size() == 3 ? write_compressed(set, bytes, width, shape[0], repeats)
+  checked(shape.size() == 3 ? write_compressed(set, bytes, width, shape[0])
                             : H5Dwrite(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data),
           name);
 }
@@ -332,7 +226,7 @@ std::vector<T> Hdf5File::read(const std::string& name, std::size_t most) const {
   const Handle space(checked(H5Dget_space(set), name));
   const hssize_t count = checked(H5Sget_simple_extent_npoints(space), name);
   if (static_cast<std::size_t>(count) > most) fail(fmt::format("{} has more than {} elements", name, most));
-  const Handle type(new_type<T>());
+  const Handle type(new_hdf5_type<T>());
   std::vector<T> values = huge_page_vector<T>(static_cast<std::size_t>(count));
   if (values.empty()) return values;
   if constexpr (std::is_same_v<T, std::string>) {
@@ -358,7 +252,7 @@ template <class T>
 void Hdf5File::set_attribute(const std::string& name, const T& value) {
   const auto lock = lock_hdf5();
   const Handle space(H5Screate(H5S_SCALAR));
-  const Handle type(new_type<T>());
+  const Handle type(new_hdf5_type<T>());
   const Handle item(checked(H5Acreate2(*file_, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT), name));
   if constexpr (std::is_same_v<T, std::string>) {
     const char* text = value.c_str();
@@ -374,7 +268,7 @@ T Hdf5File::attribute(const std::string& name) const {
   const Handle item(checked(H5Aopen(*file_, name.c_str(), H5P_DEFAULT), name));
   const Handle space(checked(H5Aget_space(item), name));
   if (H5Sget_simple_extent_npoints(space) != 1) fail(name + " is not a single value");
-  const Handle type(new_type<T>());
+  const Handle type(new_hdf5_type<T>());
   std::vector<T> values(1);
   checked(read_values(values, [&](void* data) { return H5Aread(item, type, data); }), name);
   return values[0];
@@ -383,8 +277,10 @@ T Hdf5File::attribute(const std::string& name) const {
 std::string Hdf5File::image() const {
   const auto lock = lock_hdf5();
   checked(H5Fflush(*file_, H5F_SCOPE_GLOBAL), "the file");
-  std::string bytes(static_cast<std::size_t>(checked(H5Fget_file_image(*file_, nullptr, 0), "the file")),
-                    '\0');
+  const auto size = static_cast<std::size_t>(checked(H5Fget_file_image(*file_, nullptr, 0), "the file"));
+  std::string bytes;
+  reserve_huge_pages(bytes, size);
+  bytes.resize(size);
   checked(H5Fget_file_image(*file_, bytes.data(), bytes.size()), "the file");
   return bytes;
 }

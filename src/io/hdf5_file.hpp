@@ -38,6 +38,11 @@ class Hdf5File {
   void write_slices(const std::string& name, const Shape& shape,
                     const std::function<std::vector<float>(std::size_t)>& slice);
   std::vector<float> read_slice(const std::string& name, std::size_t number) const;
+  // Writes a dataset of one dimension, as write() would. `next_piece` is called until it has given all the
+  // rows. If T is std::string, no text may have more bytes than `longest_text`.
+  template <class T>
+  void write_in_pieces(const std::string& name, std::size_t rows, std::size_t longest_text,
+                       const std::function<std::vector<T>()>& next_piece);
 
   // Writes a dataset, and creates the groups in its name as needed. T is float, double, std::string or an
   // unsigned integer of 8, 16 or 64 bits. An array of three dimensions is compressed. An empty shape makes a

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
+
+#include "io/deflate.hpp"
 
 namespace kerma {
 namespace {
@@ -41,12 +44,12 @@ void choose_layout(hid_t layout, std::vector<hsize_t> extents, std::size_t eleme
 }
 
 herr_t write_compressed(hid_t set, std::span<const std::byte> values, std::size_t element_bytes,
-                        std::size_t slices, Repeats repeats) {
+                        std::size_t slices) {
   const std::size_t size = values.size() / slices;
   std::vector<std::string> chunks(slices);
 #pragma omp parallel for schedule(dynamic) if (values.size() / element_bytes > 1U << 16)
   for (std::size_t slice = 0; slice < slices; ++slice)
-    chunks[slice] = zlib_stream(shuffled(values.subspan(slice * size, size), element_bytes), repeats);
+    chunks[slice] = zlib_stream(shuffled(values.subspan(slice * size, size), element_bytes));
   for (std::size_t slice = 0; slice < slices; ++slice) {
     const std::string chunk = std::move(chunks[slice]);
     const std::array<hsize_t, 3> offset = {slice, 0, 0};

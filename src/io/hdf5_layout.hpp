@@ -4,10 +4,9 @@
 
 #include <hdf5.h>
 
+#include <cstddef>
 #include <span>
 #include <vector>
-
-#include "io/deflate.hpp"
 
 namespace kerma {
 
@@ -18,6 +17,6 @@ void choose_layout(hid_t layout, std::vector<hsize_t> extents, std::size_t eleme
 
 // Writes a dataset of three dimensions that has such a layout. Its slices are compressed on all cores.
 herr_t write_compressed(hid_t set, std::span<const std::byte> values, std::size_t element_bytes,
-                        std::size_t slices, Repeats repeats);
+                        std::size_t slices);
 
 }  // namespace kerma

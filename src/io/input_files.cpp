@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <future>
 #include <memory>
 
 #include "core/error.hpp"
@@ -147,6 +148,17 @@ void InputFiles::record(const fs::path& path) {
     return true;
   });
   record(path, hash.finish());
+}
+
+void InputFiles::record_while(const std::vector<fs::path>& paths, const std::function<void()>& read) {
+  std::future<InputFiles> recorded = std::async(std::launch::async, [&paths, list = fresh()]() mutable {
+    for (auto path = paths.begin(); path != paths.end(); ++path) {
+      if (std::find(paths.begin(), path, *path) == path) list.record(*path);
+    }
+    return list;
+  });
+  read();
+  add(recorded.get());
 }
 
 void InputFiles::record(const fs::path& path, std::string digest) {

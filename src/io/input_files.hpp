@@ -78,6 +78,8 @@ class InputFiles {
   // the caller has computed, as for a folder.
   void record(const std::filesystem::path& path);
   void record(const std::filesystem::path& path, std::string digest);
+  // Calls `read`, which reads these files, and computes their digests meanwhile on another thread.
+  void record_while(const std::vector<std::filesystem::path>& paths, const std::function<void()>& read);
 
   const std::vector<InputFile>& files() const { return files_; }
 

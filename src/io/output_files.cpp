@@ -56,6 +56,7 @@ void write_outputs(const std::vector<OutputFile>& files, const std::vector<Input
     check_output(file->path, inputs, overwrite);
     remove_staged(place.parent_path(), place.filename().string());
     staged.emplace_back(file->path, file->contents, locks.back());
+    if (file->extend) staged.back().extend(file->extend);
   }
   for (StagedFile& file : staged) file.commit();
   for (const OutputFile& file : files) sync_folder(fs::absolute(file.path).parent_path());

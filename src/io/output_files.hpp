@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@ namespace kerma {
 struct OutputFile {
   std::filesystem::path path;
   std::string contents;
+  // If this is set, it is called with the file's temporary path, once the contents are there. It may add to
+  // the file or replace it.
+  std::function<void(const std::filesystem::path&)> extend = {};
 };
 
 // Throws the InputError that write_outputs would throw for this path. A long job calls this before it starts

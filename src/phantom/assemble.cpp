@@ -41,16 +41,28 @@ void turn_into_rows(LabelArray& array, const std::vector<Label>& labels) {
 
 void set_densities(const LabelArray& rows, const std::vector<std::uint16_t>& codes,
                    std::vector<Label>& labels) {
+  // The pieces are summed in order, so that the means are the same for any number of threads.
+  constexpr std::size_t kPiece = std::size_t{1} << 21;
   std::vector<double> sums(labels.size());
   std::vector<std::uint16_t> peaks(labels.size());
-  std::visit(
-      [&](const auto& label_of) {
-        for (std::size_t voxel = 0; voxel < codes.size(); ++voxel) {
-          sums[label_of[voxel]] += density_of(codes[voxel]);
-          peaks[label_of[voxel]] = std::max(peaks[label_of[voxel]], codes[voxel]);
-        }
-      },
-      rows);
+#pragma omp parallel for ordered schedule(static, 1)
+  for (std::size_t first = 0; first < codes.size(); first += kPiece) {
+    std::vector<double> own_sums(labels.size());
+    std::vector<std::uint16_t> own_peaks(labels.size());
+    std::visit(
+        [&](const auto& label_of) {
+          for (std::size_t voxel = first; voxel < std::min(first + kPiece, codes.size()); ++voxel) {
+            own_sums[label_of[voxel]] += density_of(codes[voxel]);
+            own_peaks[label_of[voxel]] = std::max(own_peaks[label_of[voxel]], codes[voxel]);
+          }
+        },
+        rows);
+#pragma omp ordered
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+      sums[i] += own_sums[i];
+      peaks[i] = std::max(peaks[i], own_peaks[i]);
+    }
+  }
   for (std::size_t i = 0; i < labels.size(); ++i) {
     if (labels[i].voxels == 0) continue;
     labels[i].density_g_cm3 = sums[i] / static_cast<double>(labels[i].voxels);

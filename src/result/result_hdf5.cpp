@@ -85,11 +85,12 @@ void read_groups(const Hdf5File& file, ResultPart part, ResultData& result) {
 
 }  // namespace
 
-void write_summary_and_arrays(Hdf5File& file, const ResultData& result) {
-  for (const Array& array : result.arrays) write_array(file, array);
-  for_each_summary_column(result.summary, [&](const char* name, const auto& rows, auto member) {
-    write_array(file, column_of(name, rows, member));
+std::vector<Array> summary_columns(const std::vector<Quantity>& summary) {
+  std::vector<Array> columns;
+  for_each_summary_column(summary, [&](const char* name, const auto& rows, auto member) {
+    columns.push_back(column_of(name, rows, member));
   });
+  return columns;
 }
 
 Hdf5File result_file(const ResultData& result) {
@@ -102,7 +103,8 @@ Hdf5File result_file(const ResultData& result) {
   write_array(file, column_of("inputs/path", result.provenance.inputs, &InputFile::path));
   write_array(file, column_of("inputs/sha256", result.provenance.inputs, &InputFile::sha256));
   file.write("notes", result.notes);
-  write_summary_and_arrays(file, result);
+  for (const Array& array : result.arrays) write_array(file, array);
+  for (const Array& array : summary_columns(result.summary)) write_array(file, array);
   write_tally(file, result.energy);
   write_restart(file, result.restart.identity, result.restart.state, result.energy.quanta.shape().bins);
   return file;

@@ -15,8 +15,8 @@ inline constexpr std::uint64_t kResultFormatVersion = 1;
 Hdf5File result_file(const ResultData& result);
 void add_images(StagedFile& file, const ResultData& result);
 
-// Writes the result's summary and its arrays, but nothing else of it.
-void write_summary_and_arrays(Hdf5File& file, const ResultData& result);
+// Returns the summary as the columns that result.h5 stores.
+std::vector<Array> summary_columns(const std::vector<Quantity>& summary);
 
 // Opens a result.h5. Throws InputError for another kind of file, or for a later version of the format.
 Hdf5File open_result(const std::filesystem::path& path);

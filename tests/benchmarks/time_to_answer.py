@@ -3,7 +3,9 @@
 
     tests/benchmarks/time_to_answer.py KERMA REFERENCE_DATA [JOB...]
 
-The jobs are sweeps, memory, database, ct, distant and shapes. By default all are run, which is meant for a GPU.
+The jobs are sweeps, memory, database, ct, distant, shapes and kernel. By default all are run, which is meant for a GPU.
+The job kernel also times MC-GPU, if the variables MCGPU and MCGPU_CPU name its programs for a GPU and for a CPU, and
+MCGPU_INPUT and MCGPU_CPU_INPUT their input files.
 """
 
 import csv
@@ -69,7 +71,23 @@ def memory() -> None:
 
 
 def database() -> None:
-    print(f"80 entries of a database: {run('db', 'build', str(ROOT / 'jobs/database.yaml'), '--out', 'db.h5')[0]:.1f} s")
+    plan = ROOT / "jobs/database.yaml"
+    print(f"80 entries of a database: {run('db', 'build', str(plan), '--out', 'shared.h5')[0]:.1f} s")
+    # A plan of one beam shares no histories, so its errors are those to compare with.
+    keys = {"phantoms": "adult-male", "kvp": "120", "bowtie": "body"}
+    others = [line for line in plan.read_text().splitlines() if line.split(":")[0] not in keys]
+    Path("alone.yaml").write_text("\n".join([*others, *(f"{key}: {value}" for key, value in keys.items())]))
+    run("db", "build", "alone.yaml", "--out", "alone.h5")
+    found = []
+    for name in ("shared", "alone"):
+        run("db", "export", f"{name}.h5", "--out", f"{name}.csv")
+        with open(f"{name}.csv") as file:
+            rows = [row for row in csv.DictReader(file) if [row["phantom"], row["kvp"], row["bowtie"]] == [*keys.values()]]
+        found.append(np.array([[float(row[key] or "nan") for row in rows] for key in ("dose_per_ctdivol", "rel_std_error")]))
+    (shared, shared_error), (alone, alone_error) = (values[:, found[0][1] + found[1][1] < 0.1] for values in found)
+    spread = np.std((shared - alone) / np.hypot(shared * shared_error, alone * alone_error))
+    print(f"One entry over the same entry alone: doses {shared.sum() / alone.sum():.5f}, "
+          f"errors {np.exp(np.mean(np.log(shared_error / alone_error))):.3f}, spread {spread:.2f} of the stated")
 
 
 def write_large_ct() -> NDArray[np.int16]:
@@ -154,8 +172,17 @@ def shapes() -> None:
         print(f"{count} spheres: {seconds:.1f} s")
 
 
+def kernel() -> None:
+    for processor, variable in (("gpu", "MCGPU"), ("cpu", "MCGPU_CPU")):
+        peer = [os.environ[name] for name in (variable, f"{variable}_INPUT") if variable in os.environ]
+        script = ROOT / "tests/benchmarks/rate"
+        subprocess.run([str(script), processor, str(KERMA), str(DATA / "cases/tg195-case5.yaml"), *peer], check=True)
+
+
 if __name__ == "__main__":
-    JOBS: dict[str, Callable[[], None]] = {job.__name__: job for job in (sweeps, memory, database, ct, distant, shapes)}
+    JOBS: dict[str, Callable[[], None]] = {
+        job.__name__: job for job in (sweeps, memory, database, ct, distant, shapes, kernel)
+    }
     if len(sys.argv) < 3 or not set(sys.argv[3:]) <= set(JOBS):
         sys.exit(__doc__)
     KERMA, DATA = (Path(argument).resolve() for argument in sys.argv[1:3])

@@ -141,6 +141,24 @@ TEST(Bench, PrintsTheFiguresOfTheResultAndLeavesNoFiles) {
   EXPECT_TRUE(std::filesystem::is_empty(empty.path()));
 }
 
+// Each case has the rows of 600 organs, which take over 100 kB in the sweep's tables.
+TEST(Memory, DoesNotGrowWithTheCasesThatAreCollected) {
+  const Scratch folder;
+  std::string organs;
+  for (int organ = 0; organ < 600; ++organ) organs += fmt::format("organ-{}: rod, ", organ);
+  folder.write("scan.yaml", kSmallScan);
+  const auto peak_for = [&](int cases) {
+    const std::string name = fmt::format("sweep-{}.yaml", cases);
+    folder.write(name,
+                 fmt::format("protocol: scan.yaml\nset: {{run.histories: 256, phantom.organs: {{{}}}}}\n"
+                             "vary: {{run.seed: {{from: 1, to: {}, step: 1}}}}\n",
+                             organs, cases));
+    EXPECT_EQ(kerma(folder, "sweep run --backend cpu " + name).status, 0);
+    return peak_kb(folder, "sweep collect " + name);
+  };
+  EXPECT_LT(peak_for(260) - peak_for(60), 4000);
+}
+
 TEST(Memory, DoesNotGrowWithTheHistories) {
   const Scratch folder;
   folder.write("scan.yaml", kSmallScan);

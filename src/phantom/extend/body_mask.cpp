@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/huge_pages.hpp"
 #include "geometry/density_code.hpp"
 
 namespace kerma {
@@ -168,7 +169,7 @@ std::vector<Zone> body_zones(const PhantomData& phantom) {
   const auto layers = [&](int axis) {
     return std::max(1, static_cast<int>(std::lround(kSurfaceMm / frame.voxel_mm[axis])));
   };
-  std::vector<Zone> zones(frame.voxels());
+  std::vector<Zone> zones = huge_page_vector<Zone>(frame.voxels());
 #pragma omp parallel for schedule(dynamic)
   for (std::uint32_t z = 0; z < frame.shape.z; ++z) {
     const std::size_t first = z * pixels;

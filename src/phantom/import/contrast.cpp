@@ -209,9 +209,10 @@ std::vector<double> add_iodine(Labelled& labelled, const std::vector<std::uint16
 
 bool may_hold_contrast(const std::vector<std::uint16_t>& hu, const GridFrame& frame) {
   constexpr double kLeastMm3 = 1e5;
-  const auto voxels = std::ranges::count_if(
-      hu,
-      [low = hu_code(120), high = hu_code(500)](std::uint16_t code) { return code >= low && code <= high; });
+  const std::uint16_t low = hu_code(120), high = hu_code(500);
+  std::size_t voxels = 0;
+#pragma omp parallel for reduction(+ : voxels)
+  for (const std::uint16_t code : hu) voxels += code >= low && code <= high ? 1 : 0;
   return static_cast<double>(voxels) * frame.voxel_volume_mm3() >= kLeastMm3;
 }
 

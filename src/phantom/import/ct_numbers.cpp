@@ -44,8 +44,12 @@ HuStatistics hu_statistics_of(const Image& image) {
   constexpr double kInnerRadius = 0.95, kLeastAirFraction = 1e-3;
   const std::vector<double> along_x = squared_offsets(image.place, 0);
   const std::vector<double> along_y = squared_offsets(image.place, 1);
-  std::size_t voxel = 0, air_voxels = 0, inner = 0, matter = 0, dense = 0;
-  for (const double z : squared_offsets(image.place, 2)) {
+  const std::vector<double> along_z = squared_offsets(image.place, 2);
+  std::size_t air_voxels = 0, inner = 0, matter = 0, dense = 0;
+#pragma omp parallel for reduction(+ : air_voxels, inner, matter, dense)
+  for (std::size_t slice = 0; slice < along_z.size(); ++slice) {
+    const double z = along_z[slice];
+    std::size_t voxel = slice * along_y.size() * along_x.size();
     for (const double y : along_y) {
       for (const double x : along_x) {
         const int hu = image.values[voxel++] + kLeastHu;
@@ -57,7 +61,7 @@ HuStatistics hu_statistics_of(const Image& image) {
       }
     }
   }
-  const double least = kLeastAirFraction * static_cast<double>(voxel);
+  const double least = kLeastAirFraction * static_cast<double>(image.values.size());
   return {static_cast<double>(air_voxels) >= least, static_cast<double>(inner) >= least,
           static_cast<double>(dense) / static_cast<double>(std::max<std::size_t>(matter, 1))};
 }
@@ -107,7 +111,9 @@ void settle_ct_numbers(Source& ct, const std::optional<Given<double>>& offset, b
   if (!doubt.empty()) image.notes.push_back(fmt::format("in the CT {}; check that its values are HU", doubt));
   if (mark_zero_fill(image))
     image.notes.emplace_back("the corners of the CT are filled with 0 HU, and are taken for air");
-  std::ranges::replace(image.values, kPaddingCode, hu_code(-1000));
+  const std::uint16_t air_code = hu_code(-1000);
+#pragma omp parallel for
+  for (std::uint16_t& value : image.values) value = value == kPaddingCode ? air_code : value;
 }
 
 }  // namespace kerma

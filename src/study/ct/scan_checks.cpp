@@ -96,7 +96,8 @@ class TubeCheck {
 // slices.
 std::vector<Vec3d> body_outline_mm(const PhantomData& phantom, std::uint32_t first_z, std::uint32_t last_z) {
   const GridFrame& frame = phantom.geometry->frame();
-  std::vector<Vec3d> outline;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> spans(frame.shape.y);
+#pragma omp parallel for schedule(dynamic, 8)
   for (std::uint32_t y = 0; y < frame.shape.y; ++y) {
     std::uint32_t first = frame.shape.x;
     std::uint32_t end = 0;
@@ -105,6 +106,11 @@ std::vector<Vec3d> body_outline_mm(const PhantomData& phantom, std::uint32_t fir
       for (std::uint32_t x = frame.shape.x; x > std::max(end, first); --x)
         end = phantom.is_body({x - 1, y, z}) ? x : end;
     }
+    spans[y] = {first, end};
+  }
+  std::vector<Vec3d> outline;
+  for (std::uint32_t y = 0; y < frame.shape.y; ++y) {
+    const auto [first, end] = spans[y];
     if (end == 0) continue;
     for (const std::uint32_t x : {first, end - 1}) outline.push_back(frame.voxel_centre_mm({x, y, 0}));
   }

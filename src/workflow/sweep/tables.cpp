@@ -13,6 +13,7 @@
 #include "io/text_table.hpp"
 #include "result/result_hdf5.hpp"
 #include "result/summary_csv.hpp"
+#include "result/table_spool.hpp"
 #include "workflow/sweep/ownership.hpp"
 
 namespace kerma::sweep {
@@ -38,20 +39,35 @@ std::string cells_of(const std::string& first, const std::vector<std::string>& v
   return cells;
 }
 
-// Gathers the results of the cases into the contents of sweep.csv, summary.csv and sweep.h5.
+// Gathers the results of the cases into sweep.csv, summary.csv and sweep.h5. The rows wait on disk, in the
+// folder of a lock.
 class Collection {
  public:
-  explicit Collection(const Sweep& sweep) : sweep_(sweep), origins_(sweep.cases().size()) {
-    csv_ = fmt::format("{},organ,{}", cells_of("case", sweep.columns()), dose_columns(true));
-    for (const auto& total : kTotals) csv_ += fmt::format(",{}", total.second);
-    csv_ += fmt::format(",{}\n", kPatientColumns);
-    summary_csv_ = cells_of("case", sweep.columns()) + ",quantity,value,unit,rel_std_error\n";
+  Collection(const Sweep& sweep, const std::filesystem::path& out)
+      : sweep_(sweep),
+        out_(out),
+        lock_(out / "tables"),
+        csv_(lock_.staging_folder() / kDosesCsv),
+        summary_csv_(lock_.staging_folder() / kSummaryCsv),
+        columns_(lock_.staging_folder()) {
+    csv_.append(fmt::format("{},organ,{}", cells_of("case", sweep.columns()), dose_columns(true)));
+    for (const auto& total : kTotals) csv_.append(fmt::format(",{}", total.second));
+    csv_.append(fmt::format(",{}\n", kPatientColumns));
+    summary_csv_.append(cells_of("case", sweep.columns()) + ",quantity,value,unit,rel_std_error\n");
   }
 
   // Adds a case, with its result if it is done. Every case must be added, in the sweep's order.
-  void add(const Case& one, const std::vector<std::string>& values, const std::optional<ResultData>& done) {
+  void add(const Case& one, const Status& status, const std::vector<std::string>& values,
+           const std::optional<ResultData>& done) {
     std::ranges::copy(values, std::back_inserter(values_));
+    const std::string origin =
+        done ? fmt::format("kerma {} on the {}", done->provenance.program_version, done->provenance.backend)
+             : "";
+    for (const auto& [name, text] :
+         {std::pair("cases/id", one.id), {"cases/status", status.name()}, {"cases/made_by", origin}})
+      columns_.append({name, {1}, std::vector{text}});
     if (!done) return;
+    origins_.insert(origin);
     const ResultData& result = *done;
     std::string totals;
     for (const auto& total : kTotals) {
@@ -61,50 +77,43 @@ class Collection {
     const std::string cells = cells_of(one.id, values);
     const std::vector<DoseRow> organs = organ_rows(result);
     for (const DoseRow& organ : organs)
-      csv_ += fmt::format("{},{}{},{}\n", cells, dose_cells(organ, true), totals, patient_cells(organ));
+      csv_.append(fmt::format("{},{}{},{}\n", cells, dose_cells(organ, true), totals, patient_cells(organ)));
     for (const Quantity& quantity : result.summary)
-      summary_csv_ += fmt::format("{},{}\n", cells, summary_cells(quantity));
-    std::ranges::copy(organs, std::back_inserter(organs_));
-    std::ranges::copy(result.summary, std::back_inserter(summary_));
-    organ_cases_.resize(organs_.size(), one.place);
-    summary_cases_.resize(summary_.size(), one.place);
-    origins_[one.place] =
-        fmt::format("kerma {} on the {}", result.provenance.program_version, result.provenance.backend);
+      summary_csv_.append(fmt::format("{},{}\n", cells, summary_cells(quantity)));
+    ResultData rows;
+    rows.arrays = summary_columns(result.summary);
+    set_organ_rows(organs, rows);
+    for (const auto& [name, count] :
+         {std::pair("organs/case", organs.size()), {"summary/case", result.summary.size()}})
+      rows.set({name, {count}, std::vector<std::uint64_t>(count, one.place)});
+    for (const Array& column : rows.arrays) columns_.append(column);
   }
 
   // Returns each combination of kerma's version and back end that made some of the results.
-  std::set<std::string> origins() const {
-    std::set<std::string> different(origins_.begin(), origins_.end());
-    different.erase("");
-    return different;
-  }
+  const std::set<std::string>& origins() const { return origins_; }
 
-  const std::string& csv() const { return csv_; }
-  const std::string& summary_csv() const { return summary_csv_; }
-
-  std::string hdf5(const std::vector<Status>& statuses) const {
-    Hdf5File file = Hdf5File::create(kSweepFormat, kSweepFormatVersion);
-    file.write("keys", sweep_.columns());
-    file.write("cases/values", values_, {sweep_.cases().size(), sweep_.columns().size()});
-    file.write_column<std::string>("cases/id", sweep_.cases(), &Case::id);
-    file.write_column<std::string>("cases/status", statuses, &Status::name);
-    file.write("cases/made_by", origins_);
-    ResultData all;
-    all.summary = summary_;
-    set_organ_rows(organs_, all);
-    write_summary_and_arrays(file, all);
-    file.write("organs/case", organ_cases_);
-    file.write("summary/case", summary_cases_);
-    return file.image();
+  void write() {
+    Hdf5File start = Hdf5File::create(kSweepFormat, kSweepFormatVersion);
+    start.write("keys", sweep_.columns());
+    start.write("cases/values", values_, {sweep_.cases().size(), sweep_.columns().size()});
+    const auto add_columns = [&](const std::filesystem::path& staged) {
+      Hdf5File file = Hdf5File::extend(staged);
+      columns_.write_to(file);
+    };
+    write_outputs({{out_ / kDosesCsv, "", std::bind_front(&SpoolFile::move_to, &csv_)},
+                   {out_ / kSummaryCsv, "", std::bind_front(&SpoolFile::move_to, &summary_csv_)},
+                   {out_ / kSweepHdf5, start.image(), add_columns}},
+                  {}, true);
   }
 
  private:
   const Sweep& sweep_;
-  std::vector<std::string> origins_, values_;
-  std::string csv_, summary_csv_;
-  std::vector<DoseRow> organs_;
-  std::vector<Quantity> summary_;
-  std::vector<std::uint64_t> organ_cases_, summary_cases_;
+  std::filesystem::path out_;
+  FileLock lock_;
+  SpoolFile csv_, summary_csv_;
+  ColumnSpool columns_;
+  std::set<std::string> origins_;
+  std::vector<std::string> values_;
 };
 
 }  // namespace
@@ -141,7 +150,7 @@ std::vector<Status> collect(const Sweep& sweep, const std::filesystem::path& out
   claim_folder(sweep, out);
   CaseFolder folder(sweep, out);
   std::vector<Status> statuses = folder.statuses();
-  Collection collection(sweep);
+  Collection collection(sweep, out);
   for (const Case& one : sweep.cases()) {
     std::optional<ResultData> result;
     try {
@@ -150,18 +159,16 @@ std::vector<Status> collect(const Sweep& sweep, const std::filesystem::path& out
     } catch (const InputError& error) {
       statuses[one.place] = {State::kMissing, error.what()};
     }
-    collection.add(one, folder.recorded_values(one, !result || withholds_a_name(result->provenance.inputs)),
+    collection.add(one, statuses[one.place],
+                   folder.recorded_values(one, !result || withholds_a_name(result->provenance.inputs)),
                    result);
   }
-  if (const std::set<std::string> origins = collection.origins(); origins.size() > 1)
+  if (const std::set<std::string>& origins = collection.origins(); origins.size() > 1)
     notes.warn(fmt::format("the cases come from {}", fmt::join(origins, ", and from ")));
   folder.tidy(statuses);
   // A mistake in the sweep file can mark every case as changed, and that must not empty the earlier tables.
   if (std::ranges::count(statuses, State::kDone, &Status::state) == 0) return statuses;
-  write_outputs({{out / kDosesCsv, collection.csv()},
-                 {out / kSummaryCsv, collection.summary_csv()},
-                 {out / kSweepHdf5, collection.hdf5(statuses)}},
-                {}, true);
+  collection.write();
   return statuses;
 }
 
