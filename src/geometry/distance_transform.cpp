@@ -54,15 +54,30 @@ class LineTransform {
   std::vector<Parabola> hull_;
 };
 
+// Finds the squared gaps along one row of cells, from the nearest marked cell on either side.
+void gaps_along_row(const std::uint8_t* values, std::uint8_t threshold, std::size_t count, double width_mm,
+                    float* gaps) {
+  constexpr float kNoCell = 1e9F;
+  float cells = kNoCell;
+  for (std::size_t i = 0; i < count; ++i) gaps[i] = cells = values[i] >= threshold ? 0 : cells + 1;
+  cells = kNoCell;
+  for (std::size_t i = count; i-- > 0;) {
+    cells = values[i] >= threshold ? 0 : cells + 1;
+    const double nearest = std::min(cells, gaps[i]), between = std::max(nearest - 1, 0.0);
+    gaps[i] = nearest >= kNoCell ? kFar : static_cast<float>(width_mm * width_mm * between * between);
+  }
+}
+
 }  // namespace
 
 std::vector<float> squared_gaps_mm2(const std::vector<std::uint8_t>& values, std::uint8_t threshold,
                                     Vec3u shape, Vec3d cell_mm) {
   std::vector<float> gaps(values.size());
-  std::ranges::transform(values, gaps.begin(),
-                         [threshold](std::uint8_t value) { return value >= threshold ? 0 : kFar; });
-  std::size_t stride = 1;
-  for (int axis = 0; axis < 3; ++axis) {
+#pragma omp parallel for
+  for (std::size_t first = 0; first < gaps.size(); first += shape.x)
+    gaps_along_row(&values[first], threshold, shape.x, cell_mm.x, &gaps[first]);
+  std::size_t stride = shape.x;
+  for (int axis = 1; axis < 3; ++axis) {
     const std::size_t count = shape[axis];
 #pragma omp parallel
     {

@@ -14,8 +14,21 @@ void paint_chord(const Piece& piece, Chord chord, const GridFrame& frame, Vec3d 
     const double x = std::floor((x_mm - first_centre.x) / frame.voxel_mm.x) + more;
     return static_cast<std::uint32_t>(std::clamp<double>(x, 0, frame.shape.x));
   };
-  // The chord only narrows the search, since it cannot say whether a voxel centre on the surface is inside.
-  // So the voxels at its two ends are tested with contains().
+  const auto is_clear_of_centres = [&](double x_mm) {
+    constexpr double kLeastVoxels = 1e-3;
+    const double place = (x_mm - first_centre.x) / frame.voxel_mm.x;
+    return std::abs(place - std::floor(place) - 0.5) < 0.5 - kLeastVoxels;
+  };
+  // Usually no voxel centre lies near an end. One test then shows that the row does not run along the
+  // surface.
+  if (is_clear_of_centres(chord.low) && is_clear_of_centres(chord.high)) {
+    const std::uint32_t first = voxel(chord.low, 1), end = voxel(chord.high, 1);
+    if (first >= end) return;
+    if (piece.contains(centre(first)))
+      return std::fill(voxels + first, voxels + end, static_cast<Value>(piece.label));
+  }
+  // Otherwise the chord only narrows the search, since it cannot say whether a voxel centre on the surface is
+  // inside. So the voxels at its two ends are tested with contains().
   std::uint32_t first = voxel(chord.low, 0);
   std::uint32_t end = voxel(chord.high, 2);
   while (first < end && !piece.contains(centre(first))) ++first;

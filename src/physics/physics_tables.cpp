@@ -97,6 +97,12 @@ void PhysicsTables::tabulate(MaterialIndex material, const std::vector<double>& 
   }
 }
 
+std::size_t PhysicsTables::bytes() const {
+  std::size_t sum = 0;
+  view().for_each_span([&](const auto& span) { sum += span.size * sizeof(*span.data); });
+  return sum;
+}
+
 void PhysicsTables::absorb_like(MaterialIndex material, MaterialIndex other) {
   for (std::uint32_t bin = 0; bin < bins(); ++bin)
     attenuations_[row(material) * bins() + bin].absorption =

@@ -21,6 +21,7 @@ class PhysicsTables {
                 PhysicsOptions options = {});
 
   PhysicsView view() const;
+  std::size_t bytes() const;
   std::uint32_t bins() const { return bins_.count(); }
 
   const EnergyBins& energy_bins() const { return bins_; }

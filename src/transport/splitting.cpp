@@ -23,7 +23,7 @@ struct Window {
 
 // These windows were chosen by the efficiency of the benchmark and of a chest scan, and by that for the
 // ovaries, the uterus and the bladder in a chest scan. The efficiency changes little around these values.
-constexpr Window kNear = {1, 0.8F, 1, 64, 1};
+constexpr Window kNear = {1, 0.8F, 1, 64, 1.15F};
 constexpr Window kDistant = {0.3F, 1, 0.2F, 1024, 1.25F};
 // For distant organs, a photon from the source is followed with this chance times its relative score.
 constexpr float kSourceScale = 0.5F;

@@ -20,6 +20,18 @@ double way_out_mm(const Bounds& array, const Bounds& world) {
   return norm(0.5 * (array.size() + world.size()) + abs(array.centre() - world.centre()));
 }
 
+// Bodies of different sizes have the same materials, so they share these tables.
+std::shared_ptr<const PhysicsTables> physics_of(const Contents& contents, double top_keV, Cache& cache) {
+  const MaterialIndex outside = contents.media.back().material;
+  const std::string key =
+      Digest::of(contents.materials, top_keV, contents.physics, contents.dosimeters, outside);
+  return cache.get<PhysicsTables>("physics", key, [&] {
+    PhysicsTables tables(contents.materials, top_keV, contents.physics);
+    for (const MaterialIndex material : contents.dosimeters) tables.absorb_like(material, outside);
+    return tables;
+  });
+}
+
 // Returns the words of InsetView::voxels, or none if the geometry has no inset.
 std::vector<std::uint32_t> packed_inset(const Geometry& geometry) {
   const VoxelGrid* inset = geometry.inset();
@@ -43,24 +55,22 @@ std::shared_ptr<const World> World::find_or_build(const std::shared_ptr<const Ge
   const std::string digest = Digest::of(geometry_digest, contents, top_keV);
   return cache.get<World>("world", digest, [&] {
     // Another thread tabulates the cross sections while this one finds the safety distances.
-    const auto tabulate = [&] { return PhysicsTables(contents.materials, top_keV, contents.physics); };
+    const auto tabulate = [&] { return physics_of(contents, top_keV, cache); };
     return World(geometry, contents, digest, std::async(std::launch::async, tabulate));
   });
 }
 
 World::World(std::shared_ptr<const Geometry> geometry, const Contents& contents, std::string digest,
-             std::future<PhysicsTables> physics)
+             std::future<std::shared_ptr<const PhysicsTables>> physics)
     : geometry_(std::move(geometry)),
       digest_(std::move(digest)),
       media_(contents.media),
       inset_voxels_(packed_inset(*geometry_)),
       safety_map_(*geometry_, gradings_of(contents, *geometry_)),
       physics_(physics.get()),
-      majorants_(contents, *geometry_, physics_),
-      skeleton_(contents, physics_.energy_bins()) {
-  KERMA_ASSERT(contents.media.size() == contents.present.size() + 1 && physics_.bins() <= Photon::kMaxBins);
-  for (const MaterialIndex material : contents.dosimeters)
-    physics_.absorb_like(material, media_.back().material);
+      majorants_(contents, *geometry_, *physics_),
+      skeleton_(contents, physics_->energy_bins()) {
+  KERMA_ASSERT(contents.media.size() == contents.present.size() + 1 && physics_->bins() <= Photon::kMaxBins);
 }
 
 WorldView World::view(const Bounds& source, double max_energy_keV) const {
@@ -86,9 +96,9 @@ WorldView World::view(const Bounds& source, double max_energy_keV) const {
   view.labels = static_cast<std::uint32_t>(media_.size() - 1);
   view.media = Span(media_);
   view.majorants =
-      majorants_.view(physics_.energy_bins().count_up_to(max_energy_keV), way_out_mm(array, bounds));
+      majorants_.view(physics_->energy_bins().count_up_to(max_energy_keV), way_out_mm(array, bounds));
   if (!safety_map_.has_dense_matter()) view.majorants.margins = SafetyDistance::kOpenMarginBytes;
-  view.physics = physics_.view();
+  view.physics = physics_->view();
   view.skeleton = skeleton_.view();
   view.bins = PhotonBins(photon_tallies(view.labels));
   return view;

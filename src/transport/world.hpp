@@ -37,14 +37,14 @@ class World {
 
  private:
   World(std::shared_ptr<const Geometry> geometry, const Contents& contents, std::string digest,
-        std::future<PhysicsTables> physics);
+        std::future<std::shared_ptr<const PhysicsTables>> physics);
 
   std::shared_ptr<const Geometry> geometry_;
   std::string digest_;
   std::vector<Medium> media_;
   std::vector<std::uint32_t> inset_voxels_;
   SafetyMap safety_map_;
-  PhysicsTables physics_;
+  std::shared_ptr<const PhysicsTables> physics_;
   Majorants majorants_;
   SkeletonTables skeleton_;
 };
