@@ -31,6 +31,7 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal>=2.30)
 pkg_check_modules(openjpeg REQUIRED libopenjp2>=2.5)
+pkg_check_modules(pugixml REQUIRED IMPORTED_TARGET pugixml)
 pkg_check_modules(xraylib REQUIRED IMPORTED_TARGET libxrl)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
 find_path(DCMTK_INCLUDE_DIR dcmtk/dcmdata/dcfilefo.h REQUIRED)
@@ -38,8 +39,8 @@ foreach(part dcmjpeg dcmjpls dcmdata oflog ofstd)
   find_library(DCMTK_${part}_LIBRARY ${part} REQUIRED)
   list(APPEND dcmtk_libraries "${DCMTK_${part}_LIBRARY}")
 endforeach()
-set(reader_libraries Iconv::Iconv OpenSSL::Crypto PkgConfig::archive PkgConfig::isal PkgConfig::yaml ZLIB::ZLIB
-                     ${dcmtk_libraries} ${openjpeg_LINK_LIBRARIES})
+set(reader_libraries Iconv::Iconv OpenSSL::Crypto PkgConfig::archive PkgConfig::isal PkgConfig::pugixml PkgConfig::yaml
+                     ZLIB::ZLIB ${dcmtk_libraries} ${openjpeg_LINK_LIBRARIES})
 find_package(TIFF 4.5 REQUIRED)
 
 # Contraction into fused multiply-adds would make host results depend on the processor.

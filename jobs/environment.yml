@@ -24,4 +24,5 @@ dependencies:
   - time
   - xraylib>=4
   - yaml-cpp
+  - pugixml
   - zlib

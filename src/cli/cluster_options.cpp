@@ -6,6 +6,17 @@
 
 namespace kerma::cli {
 
+namespace {
+
+void add_shares(CLI::App& command, std::optional<std::size_t>& share, std::optional<std::size_t>& shares) {
+  CLI::Option* task = command.add_option("--task", share, "Run only this share, from 0")->type_name("I");
+  task->needs(command.add_option("--tasks", shares, "The number of shares")
+                  ->check(CLI::Range(1, 100000))
+                  ->needs(task));
+}
+
+}  // namespace
+
 void add_sweep(CLI::App& app, SweepOptions& options) {
   CLI::App& tasks = *app.add_subcommand("sweep", "Run many cases from one file, here or as a SLURM array");
   tasks.require_subcommand(1);
@@ -20,10 +31,7 @@ void add_sweep(CLI::App& app, SweepOptions& options) {
     task->add_option("--out", options.out, "Its folder (default: results/<sweep's name>)")->type_name("DIR");
   }
   add_backend(run, options);
-  CLI::Option* share = run.add_option("--task", options.share, "Run only this share, from 0")->type_name("I");
-  share->needs(run.add_option("--tasks", options.shares, "The number of shares")
-                   ->check(CLI::Range(1, 100000))
-                   ->needs(share));
+  add_shares(run, options.share, options.shares);
   run.add_option("--cases", options.cases, "Run only the cases whose ids this file lists")->type_name("FILE");
   add_keys(submit, options.slurm,
            {{"--partition", "partition", "NAME", "The partition"},
@@ -49,6 +57,35 @@ void add_sweep(CLI::App& app, SweepOptions& options) {
   }
   name_tasks(tasks, options.task);
   tasks.footer("Example:\n  kerma sweep submit jobs/family.yaml --partition gpu --time 0:30:00");
+}
+
+void add_exams(CLI::App& app, ExamsOptions& options) {
+  CLI::App& exams = *app.add_subcommand("exams", "Simulate every exam in a set of dose reports or tables");
+  exams
+      .add_option("inputs", options.inputs,
+                  "DICOM dose reports, folders or archives of them, or CSV or XLSX tables")
+      ->required()
+      ->type_name("INPUT");
+  exams.add_option("--out", options.out, "The folder for the results, which a later run adds to")
+      ->required()
+      ->type_name("DIR");
+  exams
+      .add_option("--histories", options.histories,
+                  "Photons in each event (default: for 1% in effective dose)")
+      ->type_name("N");
+  exams.add_option("--regions", options.regions, "A table of further names of regions")->type_name("FILE");
+  exams.add_option("--columns", options.columns, "A table of further headings of columns")->type_name("FILE");
+  exams.add_option("--key", options.key, "The key of the codes (default: ~/.config/kerma/exams.key)")
+      ->type_name("FILE");
+  exams.add_flag("--keep-ids", options.keep_ids,
+                 "Add the ids that join the tables to the hospital's records");
+  exams.add_flag("--protocols", options.protocols, "Also write each event's protocol, for kerma run");
+  add_shares(exams, options.share, options.shares);
+  add_backend(exams, options);
+  add_checkpoints(exams, options);
+  exams.add_flag("--force", options.force, "Drop earlier exams that are not among the inputs");
+  refuse_empty_values(exams);
+  add_example(exams, "exams jobs/events.csv --out audit");
 }
 
 void add_db(CLI::App& app, DbOptions& options) {

@@ -7,6 +7,7 @@
 namespace kerma::cli {
 
 void add_sweep(CLI::App& app, SweepOptions& options);
+void add_exams(CLI::App& app, ExamsOptions& options);
 void add_db(CLI::App& app, DbOptions& options);
 
 }  // namespace kerma::cli

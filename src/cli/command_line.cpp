@@ -315,6 +315,7 @@ CommandLine parse_command_line(int argc, char** argv, bool may_print) {
   CommandLine line;
   add_run(app, line.run);
   add_check(app, line.check);
+  add_exams(app, line.exams);
   add_effective(app, line.effective);
   add_phantom(app, line.phantom);
   add_scanner(app, line.scanner);

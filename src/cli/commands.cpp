@@ -13,6 +13,8 @@ namespace {
 // The size of the caches, in bytes, for a command that makes many runs. Such a command goes through its
 // phantoms one after another, so a small cache is enough.
 constexpr std::size_t kCacheForManyRuns = std::size_t{256} << 20;
+// Exams come back to the same beams again and again, while many bodies pass through the cache.
+constexpr std::size_t kCacheForExams = std::size_t{2} << 30;
 
 Runner runner_for(const Invocation& invocation, const SimulationOptions& options = {},
                   std::size_t cache_bytes = 0) {
@@ -101,6 +103,10 @@ Outcome outcome_of(const CommandLine& line, const Invocation& invocation) {
   if (line.command == "bench") return run_bench(line.bench, invocation);
   if (line.command == "sweep") return sweep(line.sweep, invocation);
   if (line.command == "db") return db(line.db, invocation);
+  if (line.command == "exams") {
+    Runner runner = runner_for(invocation, line.exams, kCacheForExams);
+    return run_exams(runner, line.exams, control_of_many_runs(invocation, line.exams));
+  }
   if (line.command == "scanner") return scanner(line.scanner, invocation);
   if (line.command == "validate") {
     Runner runner = runner_for(invocation, line.validate, kCacheForManyRuns);

@@ -41,7 +41,8 @@ void watch_for_signals() {
 // must be in place before MPI starts and the parser runs.
 bool can_resume(int argc, char** argv) {
   const std::string_view command = argc > 1 ? argv[1] : "", task = argc > 2 ? argv[2] : "";
-  return command == "run" || (command == "sweep" && task == "run") || (command == "db" && task == "build");
+  return command == "run" || command == "exams" || (command == "sweep" && task == "run") ||
+         (command == "db" && task == "build");
 }
 
 int report(const std::exception& error, int status, bool may_print) {

@@ -39,6 +39,7 @@ struct PhantomOptions : TaskOption, PhantomRequest {};
 struct ScannerOptions : TaskOption, SimulationOptions, ScannerRequest {};
 struct SweepOptions : TaskOption, SimulationOptions, SweepRequest {};
 struct DbOptions : TaskOption, SimulationOptions, DatabaseRequest {};
+struct ExamsOptions : SimulationOptions, ExamsRequest {};
 struct ValidateOptions : SimulationOptions, ValidationRequest {};
 
 struct CommandLine {
@@ -50,6 +51,7 @@ struct CommandLine {
   ScannerOptions scanner;
   SweepOptions sweep;
   DbOptions db;
+  ExamsOptions exams;
   BenchOptions bench;
   ValidateOptions validate;
   ComparisonRequest compare;

@@ -7,6 +7,7 @@
 #include <array>
 #include <cctype>
 #include <cmath>
+#include <set>
 #include <span>
 
 #include "core/error.hpp"
@@ -190,13 +191,13 @@ TextTable TextTable::of_rows(const Names& columns, std::vector<TableRow> rows, s
 }
 
 void TextTable::adopt_header(TableRow header) {
-  constexpr std::size_t kMaxColumns = 1024;
+  constexpr std::size_t kMaxColumns = 4096;
   header_ = std::move(header);
   const std::size_t columns = header_.cells.size();
   if (columns > kMaxColumns) fail(fmt::format("{} columns; the limit is {}", columns, kMaxColumns));
-  for (std::size_t i = 0; i < columns; ++i) {
-    const std::string& name = header_.cells[i];
-    if (!name_key(name).empty() && find({name}) != i)
+  std::set<std::string> keys;
+  for (const std::string& name : header_.cells) {
+    if (!name_key(name).empty() && !keys.insert(name_key(name)).second)
       fail(fmt::format("the column {} appears twice", quoted_text(name)));
   }
 }
@@ -305,11 +306,10 @@ double TextTable::number(std::size_t row, std::size_t column) const {
   if (groups_thousands_ && has_decimal_point_ != has_decimal_comma_)
     return has_decimal_point_ ? with_point : with_comma;
   const bool has_point = cell.find('.') != std::string::npos;
-  if (has_point && !has_decimal_comma_ &&
-      (has_decimal_point_ || separator_ == ',' || !has_whole_number_[column]))
+  const bool has_whole_number = column >= has_whole_number_.size() || has_whole_number_[column];
+  if (has_point && !has_decimal_comma_ && (has_decimal_point_ || separator_ == ',' || !has_whole_number))
     return with_point;
-  if (!has_point && !has_decimal_point_ &&
-      (has_decimal_comma_ || (separator_ == ';' && !has_whole_number_[column])))
+  if (!has_point && !has_decimal_point_ && (has_decimal_comma_ || (separator_ == ';' && !has_whole_number)))
     return with_comma;
   fail(row, column,
        fmt::format("in {} the {} could be a decimal mark or a thousands separator; write "
@@ -326,7 +326,9 @@ void TextTable::fail(std::size_t row, const std::string& message) const {
 }
 
 void TextTable::fail(std::size_t row, std::size_t column, const std::string& message) const {
-  fail(row, fmt::format("column {}: {}", quoted_text(header_.cells[column]), message));
+  const bool is_named = column < header_.cells.size();
+  fail(row, fmt::format("column {}: {}",
+                        is_named ? quoted_text(header_.cells[column]) : std::to_string(column + 1), message));
 }
 
 std::string name_key(std::string_view name) {

@@ -55,6 +55,8 @@ class TextTable {
   std::size_t column(const Names& names) const;
 
   const std::string& text(std::size_t row, std::size_t column) const { return rows_[row].cells[column]; }
+  // Returns how many cells the row has, which with LongRows::kKeep may be more than the header has.
+  std::size_t cells(std::size_t row) const { return rows_[row].cells.size(); }
   bool is_number(std::size_t row, std::size_t column) const;
   // Returns the cell's value. Throws InputError if the cell is not a number, or if it has two possible
   // values, as 1,200 has, and the rest of the table does not show which is meant.

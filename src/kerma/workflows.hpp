@@ -91,6 +91,20 @@ Outcome export_database(Runner& runner, const DatabaseRequest& request);
 // Returns the name and the meaning of each column that an exam may have.
 std::vector<std::pair<std::string, std::string>> exam_column_meanings();
 
+// ---- Exams from dose reports and tables: docs/exams.md
+
+struct ExamsRequest {
+  std::vector<std::string> inputs;  // These are files, folders and archives.
+  std::string out;
+  std::optional<std::string> histories, regions, columns, key;
+  bool keep_ids = false, protocols = false, force = false;
+  // The exams are divided into `shares` groups, and only that with the number `share`, counted from 0, is
+  // run.
+  std::optional<std::size_t> share, shares;
+};
+// The outcome is a success if any event has doses.
+Outcome run_exams(Runner& runner, const ExamsRequest& request, const Control& control = {});
+
 // ---- Phantoms: docs/import.md and docs/derive.md
 
 struct PhantomRequest : Destination {

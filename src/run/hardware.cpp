@@ -1,6 +1,8 @@
 #include "run/hardware.hpp"
 
 #include <fmt/format.h>
+#include <omp.h>
+#include <algorithm>
 
 #include "run/binding.hpp"
 #include "run/gpu.hpp"
@@ -61,7 +63,9 @@ const Hardware::Choice& Hardware::choose() {
 template <class Job>
 std::unique_ptr<Executor> Hardware::make_on_choice(const Job& job) {
   const std::optional<int> device = choice_.value().gpu;
-  return device ? gpu::make_executor(job, *device, device_cache_) : make_cpu_executor(job, threads_);
+  // A thread that shares the cores with others has limited its own number of OpenMP threads.
+  return device ? gpu::make_executor(job, *device, device_cache_)
+                : make_cpu_executor(job, std::min(threads_, omp_get_max_threads()));
 }
 
 std::unique_ptr<Executor> Hardware::make(const ct::Job& job) { return make_on_choice(job); }

@@ -33,6 +33,11 @@ class TubeCurrent {
   // starts `from` turns into the scan, and ends `to` turns into it.
   double relative_mean(const Trajectory& path, double from, double to) const;
 
+  // Moves the pattern of currents along z.
+  void shift(double by_mm) {
+    for (float& z : z_mm_) z += static_cast<float>(by_mm);
+  }
+
   CurrentView view() const { return {Span(z_mm_), Span(turns_), Span(values_), per_mm_, per_turn_}; }
 
  private:

@@ -1,6 +1,7 @@
 #include "phantom/family/person.hpp"
 
 #include <fmt/format.h>
+#include <tuple>
 
 #include "io/text.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 constexpr double kLeastBmi = 14, kMostBmi = 60;
 // The height may be this many times the median for the age.
 constexpr double kLeastHeight = 0.65, kMostHeight = 1.35;
-constexpr double kYoungestMother = 12, kShortestMotherCm = 120;
+constexpr double kShortestMotherCm = 120;
 
 // The parts of a name such as adult-male-180cm-90kg-arms-up.
 struct PersonName {
@@ -76,6 +77,17 @@ std::optional<double> read_pregnancy(Node keys, const Person& person) {
 
 }  // namespace
 
+std::pair<double, double> height_limits_cm(const MedianSize& median) {
+  return {std::floor(kLeastHeight * median.height_cm), std::ceil(kMostHeight * median.height_cm)};
+}
+
+std::pair<double, double> mass_limits_kg(const MedianSize& median, const MedianSize& woman,
+                                         double height_cm) {
+  const double child_share = std::min(1.0, median.bmi / woman.bmi);
+  return {MedianSize{height_cm, kLeastBmi * child_share}.mass_kg(),
+          MedianSize{height_cm, kMostBmi * child_share}.mass_kg()};
+}
+
 Node read_family(InputFiles& inputs) {
   Node family = Node::read(family_file("family.yaml", inputs), inputs);
   family.allow({"base", "members", "sets", "groups", "arms_up", "fat", "fat_with_arms_down", "without_fat",
@@ -110,8 +122,7 @@ std::optional<Person> read_person(Node family, Node name, Node keys, InputFiles&
   const double usual_kg = member ? member->at("mass_kg").number(0.1, 1000) : median.mass_kg();
   const auto [height_cm, height_key] = read_quantity(parts.height_cm, name, keys, "height_cm", "height");
   person.height_cm = height_cm.value_or(usual_cm);
-  const double least_cm = std::floor(kLeastHeight * median.height_cm),
-               most_cm = std::ceil(kMostHeight * median.height_cm);
+  const auto [least_cm, most_cm] = height_limits_cm(median);
   if (person.height_cm < least_cm || person.height_cm > most_cm)
     height_key.fail(fmt::format("at {:g} years the height can be from {:g} to {:g} cm, not {:g}",
                                 person.age_years, least_cm, most_cm, person.height_cm));
@@ -119,9 +130,8 @@ std::optional<Person> read_person(Node family, Node name, Node keys, InputFiles&
   if (person.pregnant_weeks && person.height_cm < kShortestMotherCm)
     height_key.fail(fmt::format("a pregnant body must be at least {:g} cm tall", kShortestMotherCm));
 
-  const double child_share = std::min(1.0, median.bmi / median_size(true, kAdultYears, inputs).bmi);
-  person.least_kg = MedianSize{person.height_cm, kLeastBmi * child_share}.mass_kg();
-  person.most_kg = MedianSize{person.height_cm, kMostBmi * child_share}.mass_kg();
+  std::tie(person.least_kg, person.most_kg) =
+      mass_limits_kg(median, median_size(true, kAdultYears, inputs), person.height_cm);
   const auto [mass_kg, mass_key] = read_quantity(parts.mass_kg, name, keys, "mass_kg", "mass");
   const double gain_kg =
       person.pregnant_weeks ? gestational_masses(*person.pregnant_weeks, inputs).mother_gain / 1000 : 0;

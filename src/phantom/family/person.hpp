@@ -15,6 +15,13 @@ Node read_family(InputFiles& inputs);
 // Returns the keys that a mapping with `built_in` may have to describe a person.
 Node::Names person_keys();
 
+inline constexpr double kYoungestMother = 12;
+
+// These two functions return the least and the greatest size that a body can have. `median` is the median
+// size for its sex and age, and `woman` is that of an adult woman.
+std::pair<double, double> height_limits_cm(const MedianSize& median);
+std::pair<double, double> mass_limits_kg(const MedianSize& median, const MedianSize& woman, double height_cm);
+
 struct Person {
   bool is_female = false;
   double age_years = 0, height_cm = 0;

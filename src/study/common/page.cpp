@@ -100,17 +100,21 @@ std::string organ_doses(const ResultData& result) {
   return "<h2>Organ doses</h2>\n" + organ_chart(result) + organs_as_html(result);
 }
 
-std::string page_of(const std::string& subject, const std::string& title, const ResultData& result,
-                    const std::string& body) {
-  std::string html = fmt::format(
+std::string bare_page(const std::string& subject, const std::string& title, const std::string& body) {
+  return fmt::format(
       "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n<meta name='viewport' "
       "content='width=device-width, initial-scale=1'>\n"
       "<link rel='icon' href='data:,'>\n<title>kerma: "
-      "{0}</title>\n<style>{1}</style>\n</head>\n<body>\n<h1>{2}: {0}</h1>\n",
-      escaped(title), kStyle, subject);
-  html += bullets(result.provenance.warnings, "warnings") + facts(headlines(result)) +
-          bullets(result.notes, "notes");
-  return html + body + "<h2>To repeat this run</h2>\n" + provenance(result) + "</body>\n</html>\n";
+      "{0}</title>\n<style>{1}</style>\n</head>\n<body>\n<h1>{2}: {0}</h1>\n{3}</body>\n</html>\n",
+      escaped(title), kStyle, subject, body);
+}
+
+std::string page_of(const std::string& subject, const std::string& title, const ResultData& result,
+                    const std::string& body) {
+  return bare_page(subject, title,
+                   bullets(result.provenance.warnings, "warnings") + facts(headlines(result)) +
+                       bullets(result.notes, "notes") + body + "<h2>To repeat this run</h2>\n" +
+                       provenance(result));
 }
 
 }  // namespace kerma

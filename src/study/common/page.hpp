@@ -10,6 +10,9 @@ namespace kerma {
 std::string page_of(const std::string& subject, const std::string& title, const ResultData& result,
                     const std::string& body);
 
+// Returns a page with the style of kerma's reports, and nothing in it but this heading and body.
+std::string bare_page(const std::string& subject, const std::string& title, const std::string& body);
+
 // Returns an HTML table with one row for each line.
 std::string facts(const std::vector<Headline>& lines);
 

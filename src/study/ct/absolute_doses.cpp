@@ -221,6 +221,11 @@ void add_absolute_doses(const Subject& subject, const Scan& scan, const BeamOutp
   add_effective_doses(scan.path.length_mm(), output, result);
 }
 
+ScanOutput photons_and_ctdivol(const Scan& scan, const BeamOutput& beam) {
+  const Output output = output_of(scan, beam);
+  return {output.photons.value(), output.ctdivol_mGy.value().mean};
+}
+
 void add_doses_of_photons(Estimate photons, ResultData& result) {
   Output output;
   output.photons = photons;

@@ -20,6 +20,14 @@ void add_absolute_doses(const Subject& subject, const Scan* scan, const RunConte
 // Adds the absolute doses to a result without simulating anything itself.
 void add_absolute_doses(const Subject& subject, const Scan& scan, const BeamOutput& beam, ResultData& result);
 
+struct ScanOutput {
+  Estimate photons;  // These are the photons of the whole scan.
+  double ctdivol_mGy = 0;
+};
+
+// Returns the output of a scan that has a CTDI phantom, and either a CTDIvol or an mAs and a calibration.
+ScanOutput photons_and_ctdivol(const Scan& scan, const BeamOutput& beam);
+
 // Adds the absolute doses to the result of several scans, which together have this many photons.
 void add_doses_of_photons(Estimate photons, ResultData& result);
 

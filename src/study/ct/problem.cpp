@@ -80,13 +80,13 @@ TallyShape Problem::tally_shape() const {
   return {photon_tallies(protocol_.phantom.labels.size()).size(), protocol_.run.batches};
 }
 
-Job Problem::job() const {
-  WorldView world = world_->view(protocol_.room.value_or(source_.bounds()), source_.field().max_energy_keV);
+Job Problem::job_for(const SourceTables& source) const {
+  WorldView world = world_->view(protocol_.room.value_or(source.bounds()), source_.field().max_energy_keV);
   world.splitting = splitting_.view();
   world.majorants.outside_mm *= world.splitting.outside_factor;
   const MapCells cells = protocol_.tally.map.cells;
   const std::uint32_t count = protocol_.tally.dose_map ? cells.shape.x * cells.shape.y * cells.shape.z : 0;
-  const Tables tables = {world, source_.view(), protocol_.run.stream, {count}, cells};
+  const Tables tables = {world, source.view(), protocol_.run.stream, {count}, cells};
   return {tables, world_->digest(), protocol_.run.estimator, tally_shape(), protocol_.run.schedule};
 }
 

@@ -22,7 +22,10 @@ class Problem {
   HistoryLayout layout() const { return {source_.rotations(), protocol_.run.batches}; }
   TallyShape tally_shape() const;
   // Returns views of the tables for an executor. The problem must outlive the job.
-  Job job() const;
+  Job job() const { return job_for(source_); }
+  // Returns the job in which another source irradiates the same world. Its photons must have no higher energy
+  // than the problem's own, and it must outlive the job too.
+  Job job_for(const SourceTables& source) const;
 
  private:
   Protocol protocol_;

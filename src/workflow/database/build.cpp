@@ -173,8 +173,7 @@ class GroupBuilder {
       if (served.empty()) continue;
       const double due = layer.share * static_cast<double>(ordinals);
       const std::uint64_t own = static_cast<std::uint64_t>(std::ceil(due / batches)) * batches;
-      ct::Job job = problem.job();
-      job.tables.source = sources.emplace_back(scan.tube, scan.path, scan.current, layer.tables).view();
+      ct::Job job = problem.job_for(sources.emplace_back(scan.tube, scan.path, scan.current, layer.tables));
       job.tables.source.fan.weight *= static_cast<float>(due / static_cast<double>(own));
       job.tables.stream.case_id =
           number_of_digest(sha256(fmt::format("{} {}{} {}", first_.phantom, beams_, axis, number)));

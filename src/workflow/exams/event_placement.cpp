@@ -1,0 +1,224 @@
+#include "workflow/exams/event_placement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/units.hpp"
+#include "io/text.hpp"
+
+namespace kerma::exams {
+namespace {
+
+// A region holds a scan whose images are up to this many times as long as itself.
+constexpr double kMostOverRegion = 1.3;
+
+bool is_main_scan(const EventFacts& facts) {
+  return facts.type != EventType::kLocaliser && !facts.is_tracking;
+}
+
+class EventPlacer {
+ public:
+  EventPlacer(const Regions& regions, const BodyLandmarks& body) : regions_(regions), body_(body) {}
+
+  // Places an event by its own ends, region or name. The exam's region serves if it has none of them.
+  EventPlace by_itself(const ReportedEvent& event, const EventFacts& facts, const Region* of_exam) const {
+    if (event.start_cm && event.end_cm) return between_ends(*event.start_cm, *event.end_cm);
+    std::vector<const Region*> named = {regions_.named_by(event.protocol), regions_.named_by(event.region)};
+    std::erase(named, nullptr);
+    if (named.empty() && of_exam != nullptr) named = {of_exam};
+    if (named.empty()) return {nullptr, "no region"};
+    if (named.front()->range.empty())
+      return {nullptr, fmt::format("a scan of the {} cannot be placed", named.front()->name)};
+    std::erase_if(named, [](const Region* region) { return region->range.empty(); });
+    // Scanners often give a default region, so the protocol's name is preferred unless it fits much worse.
+    constexpr double kLeadOfName = 0.35;
+    const Region* label = named.front();
+    if (is_main_scan(facts) && misfit(*named.back(), facts) + kLeadOfName < misfit(*label, facts))
+      label = named.back();
+    const Region& region = is_main_scan(facts) ? long_enough(*label, facts) : *label;
+    EventPlace place = on_region(region, facts);
+    if (&region != label)
+      place.assumed.push_back(fmt::format("region {} (too long for {})", region.name, label->name));
+    return place;
+  }
+
+  // Places a localiser about the main scans, or bolus tracking at the vessel that its main scan is timed by.
+  EventPlace with_main_scans(const EventFacts& facts, const Region& region, double top_mm,
+                             double bottom_mm) const {
+    constexpr double kLocaliserMarginMm = 50, kUsualTrackingMm = 10;
+    double middle_mm = (top_mm + bottom_mm) / 2;
+    if (facts.is_tracking && !region.tracking_range.empty()) {
+      const LandmarkRange& range = body_[region.tracking_range];
+      middle_mm = std::lerp(range.top_mm, range.bottom_mm, region.tracking_share);
+    }
+    const double usual_mm =
+        facts.is_tracking ? kUsualTrackingMm : top_mm - bottom_mm + 2 * kLocaliserMarginMm;
+    const double length_mm = facts.length_mm.value_or(usual_mm);
+    // A localiser of the head starts well above it.
+    const double overhang_mm = region.anchor == Region::Anchor::kTop ? kLocaliserMarginMm : 0;
+    return on_body(region, middle_mm + length_mm / 2, length_mm, overhang_mm, facts,
+                   "position with the main scan");
+  }
+
+  bool can_hold(const Region& region, const EventFacts& facts) const {
+    constexpr std::size_t kMostSteps = 1;
+    return region.range.empty() || steps_from(region, long_enough(region, facts)) <= kMostSteps;
+  }
+
+ private:
+  double length_of(const Region& region) const {
+    return std::min(body_[region.range].top_mm, body_.vertex_mm()) - body_[region.range].bottom_mm;
+  }
+
+  // Returns how badly a region fits the length that was imaged, as the logarithm of their ratio.
+  double misfit(const Region& region, const EventFacts& facts) const {
+    return facts.length_mm
+               ? std::abs(std::log((*facts.length_mm - 2 * facts.overrange_mm) / length_of(region)))
+               : 0;
+  }
+
+  const Region& long_enough(const Region& label, const EventFacts& facts) const {
+    const double imaged_mm = facts.length_mm.value_or(0) - 2 * facts.overrange_mm;
+    const Region* region = &label;
+    while (imaged_mm > kMostOverRegion * length_of(*region)) {
+      const Region* longer = regions_.find(region->longer);
+      if (longer == nullptr || longer->range.empty() || misfit(*longer, facts) >= misfit(*region, facts))
+        break;
+      region = longer;
+    }
+    return *region;
+  }
+
+  std::size_t steps_from(const Region& from, const Region& to) const {
+    std::size_t steps = 0;
+    for (const Region* region = &from; region != &to; region = regions_.find(region->longer)) ++steps;
+    return steps;
+  }
+
+  EventPlace on_region(const Region& region, const EventFacts& facts) const {
+    constexpr double kUsualStationaryMm = 10;
+    const double region_mm = length_of(region), bottom_mm = body_[region.range].bottom_mm;
+    const double usual_mm =
+        facts.type == EventType::kStationary ? kUsualStationaryMm : region_mm + 2 * facts.overrange_mm;
+    const double length_mm = facts.length_mm.value_or(usual_mm);
+    double top_mm = bottom_mm + (region_mm + length_mm) / 2;
+    // A short stack of slices, as for perfusion, lies within the region wherever its anchor is.
+    const bool is_anchored = facts.type != EventType::kStationary && !facts.is_tracking;
+    if (is_anchored && region.anchor == Region::Anchor::kTop)
+      top_mm = bottom_mm + region_mm + facts.overrange_mm;
+    if (is_anchored && region.anchor == Region::Anchor::kBottom)
+      top_mm = bottom_mm - facts.overrange_mm + length_mm;
+    return on_body(region, top_mm, length_mm, facts.overrange_mm, facts, "position");
+  }
+
+  // Moves a scan along the body until it passes neither end by more than `overhang_mm`, if it can.
+  EventPlace on_body(const Region& region, double top_mm, double length_mm, double overhang_mm,
+                     const EventFacts& facts, const char* assumption) const {
+    top_mm = std::min(std::max(top_mm, body_.soles_mm() - overhang_mm + length_mm),
+                      body_.vertex_mm() + overhang_mm);
+    EventPlace place = {&region, "", top_mm, top_mm - length_mm, {assumption}};
+    if (!facts.length_mm) place.assumed.push_back(fmt::format("length {:.0f} mm", length_mm));
+    return place;
+  }
+
+  // NCICT numbers its landmarks from 1001, as the ends of its ranges of the head, neck, chest, abdomen and
+  // pelvis.
+  std::optional<double> z_of_end(double end) const {
+    constexpr double kFirstLandmark = 1001, kLowestCm = 250;
+    const std::array landmarks = {
+        body_.vertex_mm(),        body_["neck"].top_mm,       body_["head"].bottom_mm - 20,
+        body_["chest"].top_mm,    body_["neck"].bottom_mm,    body_["abdomen"].top_mm,
+        body_["chest"].bottom_mm, body_["abdomen"].bottom_mm, body_["pelvis"].bottom_mm,
+        body_.soles_mm()};
+    if (end >= 0 && end <= kLowestCm) return body_.vertex_mm() - kMmPerCm * end;
+    const double number = end - kFirstLandmark;
+    if (number < 0 || number >= landmarks.size() || number != std::floor(number)) return std::nullopt;
+    return landmarks.at(static_cast<std::size_t>(number));
+  }
+
+  // The region of such an event only names it, and says where the arms were.
+  EventPlace between_ends(double start, double end) const {
+    const std::optional<double> first = z_of_end(start), second = z_of_end(end);
+    if (!first || !second || std::abs(*first - *second) < 1)
+      return {nullptr, "its start and end are not two places"};
+    EventPlace place = {nullptr, "", std::max(*first, *second), std::min(*first, *second)};
+    if (place.top_mm <= body_.soles_mm()) return {nullptr, "its start and end lie beyond the feet"};
+    double least_mm = INFINITY;
+    for (const char* name : {"head", "neck", "head-neck", "chest", "abdomen", "pelvis", "chest-abdomen",
+                             "abdomen-pelvis", "chest-abdomen-pelvis", "legs", "whole-body"}) {
+      const double apart_mm =
+          std::abs(body_[name].top_mm - place.top_mm) + std::abs(body_[name].bottom_mm - place.bottom_mm);
+      if (apart_mm < std::exchange(least_mm, std::min(least_mm, apart_mm)))
+        place.region = regions_.find(name);
+    }
+    return place;
+  }
+
+  const Regions& regions_;
+  const BodyLandmarks& body_;
+};
+
+// Returns the main scan that follows an event, or else the last one before it.
+std::optional<std::size_t> main_scan_for(std::size_t event, const std::vector<EventFacts>& facts,
+                                         const std::vector<EventPlace>& places) {
+  std::optional<std::size_t> found;
+  for (std::size_t i = 0; i < places.size() && (!found || *found < event); ++i) {
+    if (is_main_scan(facts[i]) && places[i].region != nullptr) found = i;
+  }
+  return found;
+}
+
+}  // namespace
+
+const LandmarkRange& BodyLandmarks::operator[](const std::string& name) const {
+  const auto found = std::ranges::find(ranges_, name, &LandmarkRange::name);
+  if (found == ranges_.end())
+    throw InputError(fmt::format("the table of regions names the landmark range {}, which the body lacks",
+                                 quoted_text(name)));
+  return *found;
+}
+
+const Region* first_region_of(const ReportedExam& exam, const Regions& regions) {
+  for (const ReportedEvent& event : exam.events) {
+    for (const std::string* text : {&event.protocol, &event.region}) {
+      if (const Region* region = regions.named_by(*text)) return region;
+    }
+  }
+  return regions.named_by(exam.description);
+}
+
+std::vector<EventPlace> place_events(const ReportedExam& exam, const std::vector<EventFacts>& facts,
+                                     const Regions& regions, const BodyLandmarks& body) {
+  const EventPlacer placer(regions, body);
+  // The study's description may be that of the request, so it is believed only if every scan fits it.
+  const Region* of_exam = regions.named_by(exam.description);
+  for (const EventFacts& one : facts) {
+    if (of_exam != nullptr && is_main_scan(one) && !placer.can_hold(*of_exam, one)) of_exam = nullptr;
+  }
+  std::vector<EventPlace> places;
+  places.reserve(facts.size());
+  for (std::size_t i = 0; i < facts.size(); ++i)
+    places.push_back(placer.by_itself(exam.events[i], facts[i], of_exam));
+  for (std::size_t i = 0; i < facts.size(); ++i) {
+    const std::optional<std::size_t> main = main_scan_for(i, facts, places);
+    if (is_main_scan(facts[i]) || !main || exam.events[i].start_cm) continue;
+    EventPlace all = places[*main];
+    for (std::size_t other = 0; other < places.size() && !facts[i].is_tracking; ++other) {
+      const EventPlace& place = places[other];
+      if (!is_main_scan(facts[other]) || place.region == nullptr ||
+          place.region->arms_up != all.region->arms_up)
+        continue;
+      all.top_mm = std::max(all.top_mm, place.top_mm);
+      all.bottom_mm = std::min(all.bottom_mm, place.bottom_mm);
+    }
+    places[i] = placer.with_main_scans(facts[i], *all.region, all.top_mm, all.bottom_mm);
+  }
+  return places;
+}
+
+}  // namespace kerma::exams
