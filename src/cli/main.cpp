@@ -89,8 +89,10 @@ int run_program(int argc, char** argv) {
     return parse_and_run(argc, argv, invocation);
   } catch (const Stopped&) {
     if (ranks.is_root())
-      std::cerr << fmt::format("\nkerma: stopped at a checkpoint; repeat the command{} to go on\n",
-                               argv[1] == std::string_view("run") ? " with --resume" : "");
+      std::cerr << fmt::format(
+          "\nkerma: stopped {}; repeat the command{} to go on\n",
+          argv[1] == std::string_view("db") ? "with only the finished entries saved" : "at a checkpoint",
+          argv[1] == std::string_view("run") ? " with --resume" : "");
     return kStopped;
   } catch (const InputError& error) {
     return report(error, kBadInput, ranks.is_root());

@@ -16,9 +16,14 @@ struct FitSample {
   std::array<float, kTerms> terms = {};
 };
 
+struct Fitted {
+  float value = 0;
+  float variance = 0;  // This covers both the noise of the fit and what the noise has hidden from it.
+};
+
 // Returns the fitted value of each sample, by least squares in the wide window about it. The coefficients are
 // expected to be about as large as `usual`, and are drawn towards 0 where the noise hides them (ridge
 // regression).
-std::vector<float> fit_locally(const std::vector<FitSample>& samples, const WideSums& wide, double usual);
+std::vector<Fitted> fit_locally(const std::vector<FitSample>& samples, const WideSums& wide, double usual);
 
 }  // namespace kerma

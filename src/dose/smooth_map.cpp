@@ -17,8 +17,9 @@ constexpr double kWideMm = 18;
 
 // Some bias is too faint to be seen in any one place, and the scores of one history in nearby voxels are not
 // quite independent. So the squared error is this many times the variance, plus this share of the square of
-// each correction. Both were set by comparing smooth maps of a chest with long raw runs.
-constexpr float kErrorOverVariance = 2.2F, kUnsureShareOfCorrection = 0.06F;
+// each correction, plus this share of the variance of the fit at the edges. All were set by comparing smooth
+// maps of two chests with long raw runs.
+constexpr float kErrorOverVariance = 2.2F, kUnsureShareOfCorrection = 0.06F, kShareOfFitVariance = 0.5F;
 
 // Holds one slice. Its "fluence" is the dose that water would get.
 struct FluenceSlice {
@@ -140,11 +141,12 @@ void correct_edges(FluenceSlice& slice, const GridFrame& frame, const WeightedMe
       samples.push_back(sample);
     }
   }
-  const std::vector<float> fitted = fit_locally(samples, wide, kUsualCoefficient);
+  const std::vector<Fitted> fitted = fit_locally(samples, wide, kUsualCoefficient);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     float& value = smooth[samples[i].voxel];
-    value = std::max(value / 2, value + fitted[i]);
-    slice.squared_bias[samples[i].voxel] = kUnsureShareOfCorrection * fitted[i] * fitted[i];
+    value = std::max(value / 2, value + fitted[i].value);
+    slice.squared_bias[samples[i].voxel] = kUnsureShareOfCorrection * fitted[i].value * fitted[i].value +
+                                           kShareOfFitVariance * fitted[i].variance;
   }
 }
 

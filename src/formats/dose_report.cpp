@@ -217,7 +217,8 @@ std::optional<ReportedExam> read_dose_report(std::string_view bytes, const std::
               file.text(DCM_PatientName),
               file.text(DCM_StudyDate),
               contents[code::kStart].text(DCM_DateTime),
-              name};
+              name,
+              file.text(DcmTagKey(0x0010, 0x1000))};  // This is the retired OtherPatientIDs.
   exam.description = file.text(DCM_StudyDescription);
   exam.patient = patient_of(file, exam.ids.date);
   // A dose-management system that makes a report may put its own name in the header.

@@ -21,10 +21,10 @@ std::optional<std::chrono::sys_days> valid_day(int year, int month, int day) {
 }  // namespace
 
 std::string sex_of_word(std::string_view word) {
-  constexpr std::array kMale = {"m",        "male",      "man",     "h",       "homme",
-                                "masculin", "masculino", "maschio", "männlich"};
-  constexpr std::array kFemale = {"f",     "female",  "woman",    "w",       "v",
-                                  "femme", "féminin", "femenino", "femmina", "weiblich"};
+  constexpr std::array kMale = {"m",         "male",    "man",      "h",      "homme", "masculin",
+                                "masculino", "maschio", "männlich", "hombre", "uomo",  "mannelijk"};
+  constexpr std::array kFemale = {"f",        "female",  "woman",    "w",     "v",     "femme", "féminin",
+                                  "femenino", "femmina", "weiblich", "mujer", "donna", "vrouw", "vrouwelijk"};
   const std::string key = name_key(word);
   return std::ranges::count(kMale, key) > 0 ? "male" : std::ranges::count(kFemale, key) > 0 ? "female" : "";
 }
@@ -61,6 +61,24 @@ std::optional<std::chrono::sys_days> day_of_date(std::string_view date) {
   if (std::regex_match(text, parts, kSerial) && parts[1].length() == 5)
     return valid_day(1899, 12, 30).value() + std::chrono::days(part(1));
   return std::nullopt;
+}
+
+std::string loose_date(std::string_view date) {
+  constexpr std::size_t kLongestDate = 10;
+  static const std::regex kThree(R"((\d{1,4})[-/.](\d\d?)[-/.](\d{1,4}).*)");
+  std::array<int, 3> numbers = {};
+  const std::string text(trimmed(date).substr(0, kLongestDate));
+  if (const std::optional<std::chrono::sys_days> day = day_of_date(date)) {
+    const std::chrono::year_month_day parts(*day);
+    numbers = {int{parts.year()} % 100, static_cast<int>(unsigned{parts.month()}),
+               static_cast<int>(unsigned{parts.day()})};
+  } else if (std::smatch parts; std::regex_match(text, parts, kThree)) {
+    numbers = {std::stoi(parts[1]) % 100, std::stoi(parts[2]), std::stoi(parts[3]) % 100};
+  } else {
+    return std::string(date);
+  }
+  std::ranges::sort(numbers);
+  return std::to_string(10000 * numbers[0] + 100 * numbers[1] + numbers[2]);
 }
 
 std::optional<double> days_between(std::string_view earlier, std::string_view later) {

@@ -18,6 +18,10 @@ std::optional<double> years_of_age(std::string_view age);
 // date with slashes is read only if one order of its day and month is impossible, or both give the same date.
 std::optional<std::chrono::sys_days> day_of_date(std::string_view date);
 
+// Returns a text that is the same for every way of writing one date, and also for the date with its day and
+// month swapped.
+std::string loose_date(std::string_view date);
+
 // Returns the days from one date to a later one, or nothing if either cannot be read.
 std::optional<double> days_between(std::string_view earlier, std::string_view later);
 

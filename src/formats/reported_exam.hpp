@@ -46,6 +46,7 @@ struct ExamIds {
   std::string study_uid, accession, patient_id, patient_name, date;
   std::string start;   // This is the date and time of the first irradiation, which orders a study's reports.
   std::string source;  // This is the file, with the line of a table.
+  std::string other_patient_id = {};
 };
 
 struct ReportedExam {

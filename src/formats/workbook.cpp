@@ -92,6 +92,8 @@ class Workbook {
   std::string cell_text(pugi::xml_node cell) const {
     const std::string_view type = cell.attribute("t").as_string("n");
     std::string text = element_in(cell, "v").child_value();
+    // A formula that was never calculated must not pass for an empty cell.
+    if (text.empty() && type == "n" && !element_in(cell, "f").empty()) text = "#FORMULA without a value";
     if (type == "inlineStr") text = rich_text(element_in(cell, "is"));
     if (type == "b") text = text == "1" ? "true" : "false";
     if (type == "s") {

@@ -86,7 +86,9 @@ PhantomData read_named_phantom(Node value, const Material& surroundings, Extent 
     for (const BuiltInPhantom& known : built_in_phantoms(inputs)) names.push_back(known.name);
     value.fail(fmt::format("{} is neither a file ({}) nor built in ({})", given, path.string(),
                            names.empty() ? "none is found; set KERMA_DATA_DIR"
-                                         : nearest(typed, names) + " is nearest; see kerma phantom list"));
+                           : path.has_extension()
+                               ? "see kerma phantom list"
+                               : nearest(typed, names) + " is nearest; see kerma phantom list"));
   }
   if (format_of(path) == Format::kOther)
     return read_phantom_keys(Node::read(path, inputs), surroundings, extent, inputs);

@@ -86,9 +86,9 @@ void Session::log(Message::Kind kind, const std::string& text) {
 
 void Session::log_status(const std::string& text) { log(Message::Kind::kStatus, text); }
 
-void Session::log_warnings(const InputFiles& inputs) {
+void Session::log_warnings(const InputFiles& inputs, const std::string& prefix) {
   for (const std::string& warning : inputs.warnings()) {
-    if (warned_.insert(warning).second) log(Message::Kind::kWarning, warning);
+    if (warned_.insert(warning).second) log(Message::Kind::kWarning, prefix + warning);
   }
 }
 

@@ -32,7 +32,7 @@ class Session {
   // log_status() and log_warnings() write to the caller's log, on the root rank. Each warning is given only
   // once within each serve().
   void log_status(const std::string& text);
-  void log_warnings(const InputFiles& inputs);
+  void log_warnings(const InputFiles& inputs, const std::string& prefix = "");
 
   // Throws unless all ranks have the same build and the same `facts`, since their tallies will be added
   // together.

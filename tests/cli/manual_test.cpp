@@ -59,6 +59,7 @@ while (($#)); do if [[ $1 == --histories || $1 == --backend ]]; then shift; else
 case "${words[*]} " in
   'run '*slab-lattice*) words+=(--histories 2e3) ;;
   'run '* | 'bench '* | 'scanner ctdi '* | 'scanner fit '* | 'validate '*) words+=(--histories 2e4) ;;
+  'exams '*) words+=(--histories 2e3) ;;
   'db build '*) words+=(--histories 2e3) ;;
   'sweep submit '*--dry-run*) ;;
   'sweep submit '*) words+=(--dry-run) ;;
@@ -67,6 +68,7 @@ exec "$REAL" "${words[@]}"
 END
 chmod +x build/kerma
 PATH=$PWD/build:$PATH
+export XDG_CONFIG_HOME=$PWD/config
 compute-sanitizer() { "$@"; }
 mcnp6() { cp results/chest/organs.csv chest.m; }
 for name in chest abdomen abdomen-pelvis; do
@@ -78,6 +80,7 @@ echo '{built_in: adult-female, voxel_mm: 7}' >af.yaml
 cp "$SOURCE/jobs/family.yaml" jobs
 sed 's/: adults/: [adult-male, adult-male-107kg]/; s/\[80.*/120/; s/\[head, body\]/body/' "$SOURCE/jobs/database.yaml" >jobs/database.yaml
 head -n 2 "$SOURCE/jobs/exams.csv" >jobs/exams.csv
+head -n 5 "$SOURCE/jobs/events.csv" >jobs/events.csv
 )sh";
 
 class Manual : public testing::TestWithParam<std::string> {

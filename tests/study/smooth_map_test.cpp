@@ -7,9 +7,12 @@
 #include <random>
 
 #include "dose/dose_map.hpp"
+#include "geometry/density_code.hpp"
+#include "io/text.hpp"
 #include "support/image_files.hpp"
 #include "support/program.hpp"
 #include "support/refusal.hpp"
+#include "support/shared_data.hpp"
 #include "support/simulation.hpp"
 
 namespace kerma::test {
@@ -118,6 +121,39 @@ TEST_P(ChestMaps, WhenSmoothHaveTheErrorThatTheyStateAndTheRawOrganDoses) {
   EXPECT_NEAR(smooth_sum / reference_sum, 1, 0.02);
   EXPECT_LT(smooth_error, raw_error / 6);
   EXPECT_NEAR(std::sqrt(smooth_error / stated), 1, 0.35);
+}
+
+// Two raw maps of other seeds stand for the truth, since their noise drops out of the product of the
+// differences from them.
+TEST_P(ChestMaps, OfARealCtStateTheirErrorInEachTissueFromFewHistories) {
+  const std::string series = "patients/cptac_pda_chest_sensation64.tar.xz";
+  SKIP_WITHOUT_SHARED(series);
+  const Scratch folder;
+  ASSERT_EQ(kerma(folder, "phantom import '" + shared_path(series).string() + "' --resample-mm 3 --out ct.h5")
+                .status,
+            0);
+  const auto scanned = [&](std::vector<std::string> settings) {
+    settings.push_back("phantom=" + (folder / "ct.h5").string());
+    return simulate(protocol_text(read_text_file(KERMA_SOURCE_DIR "/protocols/as-scanned.yaml"), settings),
+                    GetParam());
+  };
+  const ResultData smoothed = scanned({"tally.dose_map=smooth", "run.histories=2e6"}),
+                   once = scanned({"tally.dose_map=true", "run.histories=1e7", "run.seed=2"}),
+                   again = scanned({"tally.dose_map=true", "run.histories=1e7", "run.seed=3"});
+  const DoseMap smooth = dose_map(smoothed), first = dose_map(once), second = dose_map(again);
+  const PhantomData phantom = load_phantom("ct.h5", folder.path());
+  const std::vector<std::uint16_t>& densities = phantom.geometry->finest().densities();
+  ASSERT_EQ(densities.size(), smooth.dose_pGy_per_photon.size());
+  for (const auto& [least, most] : {std::pair(0.1F, 0.5F), {0.9F, 1.1F}, {1.1F, 2.F}}) {
+    double error = 0, stated = 0;
+    for (std::size_t i = 0; i < densities.size(); ++i) {
+      if (density_of(densities[i]) < least || density_of(densities[i]) > most) continue;
+      const double dose = smooth.dose_pGy_per_photon[i];
+      error += (dose - first.dose_pGy_per_photon[i]) * (dose - second.dose_pGy_per_photon[i]);
+      stated += dose > 0 ? std::pow(dose * smooth.rel_std_error[i], 2) : 0;
+    }
+    EXPECT_NEAR(std::sqrt(error / stated), 1, 0.15) << "from " << least << " g/cm3";
+  }
 }
 
 TEST_P(ChestMaps, OnACoarserGridHoldTheSameEnergy) {

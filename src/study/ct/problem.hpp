@@ -19,6 +19,9 @@ class Problem {
   const Protocol& protocol() const { return protocol_; }
   const SourceTables& source() const { return source_; }
 
+  // Whether variance reduction favours organs beyond the beam, at the cost of the others.
+  bool favours_distant_organs() const { return contents_.focus && contents_.focus->is_distant; }
+
   HistoryLayout layout() const { return {source_.rotations(), protocol_.run.batches}; }
   TallyShape tally_shape() const;
   // Returns views of the tables for an executor. The problem must outlive the job.

@@ -92,38 +92,53 @@ class TubeCheck {
   const PhantomData& phantom_;
 };
 
-// Returns the centres of the two outermost voxels of the body in each row along x, taken over a range of
-// slices.
-std::vector<Vec3d> body_outline_mm(const PhantomData& phantom, std::uint32_t first_z, std::uint32_t last_z) {
-  const GridFrame& frame = phantom.geometry->frame();
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> spans(frame.shape.y);
-#pragma omp parallel for schedule(dynamic, 8)
-  for (std::uint32_t y = 0; y < frame.shape.y; ++y) {
-    std::uint32_t first = frame.shape.x;
-    std::uint32_t end = 0;
-    for (std::uint32_t z = first_z; z <= last_z; ++z) {
-      for (std::uint32_t x = 0; x < first; ++x) first = phantom.is_body({x, y, z}) ? x : first;
-      for (std::uint32_t x = frame.shape.x; x > std::max(end, first); --x)
-        end = phantom.is_body({x - 1, y, z}) ? x : end;
-    }
-    spans[y] = {first, end};
+// The body's voxels in a row along x lie from `first` up to, but not including, `end`.
+struct RowSpan {
+  std::uint16_t first = UINT16_MAX, end = 0;
+};
+
+constexpr std::uint32_t kSlicesInSlab = 8;
+
+// Returns the span of each row in one slab of slices, with y varying fastest.
+std::vector<RowSpan> spans_in_slab(const PhantomData& phantom, std::uint32_t slab) {
+  const Vec3u shape = phantom.geometry->frame().shape;
+  const std::uint32_t rows = shape.y * std::min(kSlicesInSlab, shape.z - slab * kSlicesInSlab);
+  std::vector<RowSpan> spans(rows);
+#pragma omp parallel for schedule(dynamic, 32)
+  for (std::uint32_t i = 0; i < rows; ++i) {
+    const std::uint32_t y = i % shape.y, z = slab * kSlicesInSlab + i / shape.y;
+    std::uint32_t first = 0, end = shape.x;
+    while (first < end && !phantom.is_body({first, y, z})) ++first;
+    while (end > first && !phantom.is_body({end - 1, y, z})) --end;
+    if (first < end) spans[i] = {static_cast<std::uint16_t>(first), static_cast<std::uint16_t>(end)};
   }
-  std::vector<Vec3d> outline;
-  for (std::uint32_t y = 0; y < frame.shape.y; ++y) {
-    const auto [first, end] = spans[y];
-    if (end == 0) continue;
-    for (const std::uint32_t x : {first, end - 1}) outline.push_back(frame.voxel_centre_mm({x, y, 0}));
-  }
-  return outline;
+  return spans;
 }
 
+// Returns the centres of the two outermost voxels of the body in each row along x, taken over the slices in
+// the beam. The spans are cached by slabs, so that scans of other ranges of one body share them.
 std::vector<Vec3d> outline_in_beam_mm(const Scan& scan, SubjectReader& reader) {
   const GridFrame& frame = reader.phantom().geometry->frame();
   const Bounds travel = scan.path.bounds(0).grown(scan.tube.width_mm / 2);
   if (travel.high.z <= frame.bounds().low.z || travel.low.z >= frame.bounds().high.z) return {};
   const std::uint32_t first = frame.nearest_voxel(travel.low).z, last = frame.nearest_voxel(travel.high).z;
-  return reader.measured("outline", fmt::format("{} {}", first, last),
-                         [&](const PhantomData& phantom) { return body_outline_mm(phantom, first, last); });
+  std::vector<RowSpan> widest(frame.shape.y), spans;
+  for (std::uint32_t z = first; z <= last; ++z) {
+    if (const std::uint32_t slab = z / kSlicesInSlab; z == first || z % kSlicesInSlab == 0)
+      spans = reader.measured("outline", std::to_string(slab),
+                              [&](const PhantomData& phantom) { return spans_in_slab(phantom, slab); });
+    for (std::uint32_t y = 0; y < frame.shape.y; ++y) {
+      const RowSpan own = spans[z % kSlicesInSlab * frame.shape.y + y];
+      widest[y] = {std::min(widest[y].first, own.first), std::max(widest[y].end, own.end)};
+    }
+  }
+  std::vector<Vec3d> outline;
+  for (std::uint32_t y = 0; y < frame.shape.y; ++y) {
+    if (widest[y].end == 0) continue;
+    for (const std::uint32_t x : {std::uint32_t{widest[y].first}, widest[y].end - 1U})
+      outline.push_back(frame.voxel_centre_mm({x, y, 0}));
+  }
+  return outline;
 }
 
 // Whether the whole body lies to one side of a fixed tube's fan.

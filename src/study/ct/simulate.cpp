@@ -43,11 +43,13 @@ ResultData run_to_precision(const Precision& precision, std::uint64_t cap, std::
       result.summary.push_back({"precision_wanted", precision.rel_error, "1", {}});
       result.summary.push_back({"precision_reached", error_of(worst), "1", {}});
       if (reached) return result;
+      const std::string shortfall = worst.dose_pGy_per_photon == 0
+                                        ? "has scored nothing; check that the beam reaches the body, or"
+                                        : fmt::format("has an error of {:.3g}% and not the {:g}% wanted;",
+                                                      100 * error_of(worst), 100 * precision.rel_error);
       result.provenance.warnings.push_back(
-          fmt::format("stopped at the cap of {:g} histories, where {} has an error of {:.3g}% and not the "
-                      "{:g}% wanted; raise run.histories",
-                      static_cast<double>(cap), quoted_text(worst.name), 100 * error_of(worst),
-                      100 * precision.rel_error));
+          fmt::format("stopped at the cap of {:g} histories, where {} {} raise run.histories",
+                      static_cast<double>(cap), quoted_text(worst.name), shortfall));
       return result;
     }
     // The error falls as one over the square root of the histories, which predicts the total for the progress
@@ -92,6 +94,10 @@ ResultData simulate(const Problem& problem, RunContext context) {
                 std::move(context.restart));
   ResultData result = run_histories(protocol.run, problem.layout().least_histories(), rounds, context,
                                     [&](const RunState& state) { return doses_of(problem, state); });
+  if (problem.favours_distant_organs())
+    result.notes.emplace_back(
+        "Variance reduction was aimed at the organs in run.precision_organs, so other organs have larger "
+        "errors than these histories would otherwise give.");
   if (!protocol.tally.dose_map) return result;
   result.restart.state.cells = rounds.cells();
   comm.on_root([&] {

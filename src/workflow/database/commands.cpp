@@ -85,6 +85,11 @@ void build_entries(const Plan& plan, std::vector<std::size_t> missing, const Con
     std::ranges::set_intersection(group, missing, std::back_inserter(wanted));
     if (wanted.empty()) continue;
     if (done > 0 && comm.any(control.stop.stop_requested())) throw Stopped("the build was asked to stop");
+    comm.on_root([&] {
+      session.log_status(fmt::format("Simulating the CTDI and the doses of {} beam{} for {}", wanted.size(),
+                                     wanted.size() == 1 ? "" : "s",
+                                     growing->plan().items()[wanted.front()].entry.phantom));
+    });
     std::vector<database::Entry> entries =
         database::build_group(plan, group, wanted, session.context(control), session.inputs());
     const std::string made_by =

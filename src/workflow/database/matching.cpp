@@ -197,9 +197,10 @@ const std::vector<Match>& Matcher::with_beam(const Exam& exam) const {
     std::set<Value> offered;
     for (const std::vector<Match>* some : left) offered.insert(some->front().entry->beam.*member);
     if (wanted ? !offered.contains(*wanted) : offered.size() > 1)
-      throw InputError(fmt::format("{} is {}; the database has {}", column,
+      throw InputError(fmt::format("{} is {}; the database has {}{}", column,
                                    wanted ? quoted_text(fmt::format("{}", *wanted)) : "missing",
-                                   fmt::join(offered, ", ")));
+                                   fmt::join(offered, ", "),
+                                   left.size() < by_beam_.size() ? " for the rest of this beam" : ""));
     if (wanted)
       std::erase_if(
           left, [&](const std::vector<Match>* some) { return some->front().entry->beam.*member != *wanted; });

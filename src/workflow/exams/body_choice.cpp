@@ -22,7 +22,7 @@ double rounded_age(double years) {
 // Returns the patient without the values that no person has. Scanners write 0 or 1 for a value that was not
 // typed.
 ReportedPatient possible(ReportedPatient patient) {
-  patient.age_years = if_within(patient.age_years, 0, 120);
+  patient.age_years = if_within(patient.age_years, 0, kOldestYears);
   patient.height_cm = if_within(patient.height_cm, 25, 240);
   patient.mass_kg = if_within(patient.mass_kg, patient.age_years.value_or(0) < 1 ? 0.3 : 3, 400);
   patient.pregnant_weeks = if_within(patient.pregnant_weeks, 0, 44);

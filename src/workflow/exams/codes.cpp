@@ -11,6 +11,7 @@
 #include <cctype>
 #include <cstdlib>
 #include <fstream>
+#include <functional>
 #include <regex>
 
 #include "core/error.hpp"
@@ -58,6 +59,19 @@ std::string folded(const std::string& text) {
   return lower;
 }
 
+// Consoles often force a name into ASCII or capitals, as MUELLER for Müller. So each letter beyond ASCII may
+// stand for any other letters. A name with hardly any ASCII in it matches every word beyond ASCII that is as
+// long.
+bool is_respelt(const std::string& word, const std::string& name) {
+  const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+  if (std::ranges::all_of(name, is_ascii) || word.size() > name.size()) return false;
+  if (std::ranges::count_if(name, is_ascii) < 2)
+    return word.size() == name.size() && !std::ranges::all_of(word, is_ascii);
+  std::string pattern = name;
+  std::ranges::replace_if(pattern, std::not_fn(is_ascii), '*');
+  return matches_wildcard(word, pattern);
+}
+
 }  // namespace
 
 std::filesystem::path Codes::usual_key_file() {
@@ -88,9 +102,18 @@ std::string Codes::digest(const std::string& text) const {
 
 std::string without_ids(std::string text, const ExamIds& ids) {
   constexpr std::size_t kLongestText = 128, kShortestId = 2, kShortestInWord = 4;
-  static const std::regex kDateOrNumber(R"(\d{1,4}([-/.])\d{1,2}\1\d{2,4}|\d{6,})");
+  static const std::string kMonth =
+      R"((?:jan|feb|m(?:a|\xC3\xA4)r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*)";
+  static const std::regex kDateOrNumber(R"(\d{1,4}([-/._])\d{1,2}\1\d{2,4}|\d{6,}|\d{1,2}[-._ ]*)" + kMonth +
+                                            R"([-._, ]*\d{2,4}|)" + kMonth + R"([-._ ]*\d{1,2}[-._, ]+\d{4})",
+                                        std::regex::icase);
   std::vector<std::string> secrets = words_of_name(ids.patient_name);
-  for (const std::string* id : {&ids.patient_id, &ids.accession, &ids.study_uid})
+  for (const std::string& name : words_of_name(ids.patient_name)) {
+    for (const std::string& word : words_of_name(text)) {
+      if (is_respelt(word, name)) secrets.push_back(word);
+    }
+  }
+  for (const std::string* id : {&ids.patient_id, &ids.other_patient_id, &ids.accession, &ids.study_uid})
     secrets.push_back(folded(*id));
   std::ranges::stable_sort(secrets, std::greater<>(), &std::string::size);
   for (const std::string& secret : secrets) {

@@ -9,6 +9,8 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "formats/patient_words.hpp"
+#include "io/digest.hpp"
 
 namespace kerma::exams {
 namespace {
@@ -20,7 +22,7 @@ void fill_in(T& value, const T& other) {
 
 void fill_in_exam(ReportedExam& exam, const ReportedExam& other) {
   for (const auto id : {&ExamIds::study_uid, &ExamIds::accession, &ExamIds::patient_id,
-                        &ExamIds::patient_name, &ExamIds::date, &ExamIds::source})
+                        &ExamIds::patient_name, &ExamIds::date, &ExamIds::source, &ExamIds::other_patient_id})
     fill_in(exam.ids.*id, other.ids.*id);
   for (const auto number : {&ReportedPatient::age_years, &ReportedPatient::height_cm,
                             &ReportedPatient::mass_kg, &ReportedPatient::pregnant_weeks}) {
@@ -45,10 +47,35 @@ bool are_other_people(const ReportedExam& a, const ReportedExam& b) {
          apart(a.patient.age_years, b.patient.age_years) || apart(a.patient.mass_kg, b.patient.mass_kg);
 }
 
+// An exam may run past midnight.
+bool are_other_visits(const ExamIds& a, const ExamIds& b) {
+  if (!a.study_uid.empty() && !b.study_uid.empty()) return a.study_uid != b.study_uid;
+  const auto first = day_of_date(a.date), second = day_of_date(b.date);
+  if (first && second) return std::chrono::abs(*first - *second) > std::chrono::days(1);
+  return !a.date.empty() && !b.date.empty() && loose_date(a.date) != loose_date(b.date);
+}
+
 double total_dlp(const ReportedExam& exam) {
   double sum = 0;
   for (const ReportedEvent& event : exam.events) sum += event.dlp_mGy_cm.value_or(0);
   return sum;
+}
+
+// One accession number may cover several studies, so the two must also share a DLP. A table may have rounded
+// it.
+bool repeats_report(const ReportedExam& rows, const ReportedExam& report) {
+  if (!rows.ids.patient_id.empty() && !report.ids.patient_id.empty() &&
+      rows.ids.patient_id != report.ids.patient_id)
+    return false;
+  const auto is_same = [](double a, double b) { return a > 0 && std::abs(a - b) <= 0.01 * b; };
+  return is_same(total_dlp(rows), total_dlp(report)) ||
+         std::ranges::any_of(rows.events, [&](const ReportedEvent& row) {
+           return row.type != EventType::kLocaliser &&
+                  std::ranges::any_of(report.events, [&](const ReportedEvent& event) {
+                    return event.type != EventType::kLocaliser &&
+                           is_same(row.dlp_mGy_cm.value_or(0), event.dlp_mGy_cm.value_or(0));
+                  });
+         });
 }
 
 }  // namespace
@@ -62,10 +89,13 @@ std::vector<Collection::Part>& Collection::parts_of(const std::string& identity)
 void Collection::add_report(ReportedExam report, const std::string& digest) {
   std::vector<std::string> keys;
   keys.reserve(report.events.size());
-  for (std::size_t i = 0; i < report.events.size(); ++i) keys.push_back(fmt::format("{} {}", digest, i));
+  // An event without a UID is known by what it says, and by when its report's first irradiation began.
+  for (const ReportedEvent& event : report.events)
+    keys.push_back(Digest::of(report.ids.start, event.type, event.protocol, event.ctdivol_mGy,
+                              event.dlp_mGy_cm, event.length_mm));
   const std::string identity =
       identity_of_study(report.ids.study_uid.empty() ? digest : report.ids.study_uid);
-  parts_of(identity).push_back({std::move(report), std::move(keys), true});
+  parts_of(identity).push_back({std::move(report), std::move(keys), true, digest});
 }
 
 void Collection::add_rows(const std::string& identity, ReportedExam row,
@@ -76,16 +106,44 @@ void Collection::add_rows(const std::string& identity, ReportedExam row,
         fmt::format("{}: this row is of the same exam as {}, but its patient's id, sex, age or mass "
                     "differs; give each exam its own name",
                     row.ids.source, parts.front().exam.ids.source));
-  parts.push_back({std::move(row), keys, false});
+  if (!parts.empty() && !parts.front().is_report && !row.own_name.empty() &&
+      are_other_visits(parts.front().exam.ids, row.ids))
+    throw InputError(
+        fmt::format("{}: this row is of the same exam as {}, but its date or study UID differs; give each "
+                    "exam its own name, or rename the column 'exam'",
+                    row.ids.source, parts.front().exam.ids.source));
+  parts.push_back({std::move(row), keys, false, std::to_string(counts.tables)});
+}
+
+// Without UIDs, a corrected value cannot be told from a further event. So one table must have all the events
+// that the others have.
+void Collection::refuse_differing_tables(const std::vector<Part>& parts) {
+  std::map<std::string, std::size_t> of_table;
+  std::set<std::string> all;
+  for (const Part& part : parts) {
+    for (std::size_t i = 0; i < part.keys.size(); ++i) {
+      if (part.is_report) return;
+      if (!part.exam.events[i].uid.empty()) continue;
+      ++of_table[part.file];
+      all.insert(part.keys[i]);
+    }
+  }
+  if (!all.empty() &&
+      std::ranges::none_of(of_table, [&](const auto& table) { return table.second == all.size(); }))
+    throw InputError(
+        fmt::format("{}: this exam is also at {}, with other events; keep its rows in one table, or give the "
+                    "events' UIDs",
+                    parts.back().exam.ids.source, parts.front().exam.ids.source));
 }
 
 // Reports are put in the order in which they were made, so that the order of the files changes nothing.
 Exam Collection::merged(Parts whole) {
   std::ranges::stable_sort(whole.parts, [](const Part& a, const Part& b) {
     if (!a.is_report || !b.is_report) return a.is_report && !b.is_report;
-    return std::tuple(a.exam.ids.start, b.keys.size(), a.keys) <
-           std::tuple(b.exam.ids.start, a.keys.size(), b.keys);
+    return std::tuple(a.exam.ids.start, b.keys.size(), a.file) <
+           std::tuple(b.exam.ids.start, a.keys.size(), b.file);
   });
+  refuse_differing_tables(whole.parts);
   Exam exam = {{}, std::move(whole.identity)};
   std::set<std::string> known;
   bool has_reported_events = false;
@@ -110,8 +168,8 @@ Exam Collection::merged(Parts whole) {
   return exam;
 }
 
-// A table seldom has the study's UID. So an exam of a table is also taken for a repeat of a report's if both
-// have one accession number, one patient and one total DLP.
+// A table seldom has the study's UID, so its exams are also matched with the reports by their accession
+// numbers.
 std::vector<Exam> Collection::take_exams() {
   std::vector<Exam> exams;
   std::vector<bool> is_of_table;
@@ -127,9 +185,7 @@ std::vector<Exam> Collection::take_exams() {
     const auto [first, end] = reported.equal_range(exams[i].ids.accession);
     for (auto other = first; is_of_table[i] && other != end && !exams[i].identity.empty(); ++other) {
       Exam& report = exams[other->second];
-      if (are_other_people(report, exams[i]) ||
-          std::abs(total_dlp(exams[i]) - total_dlp(report)) > 0.005 * total_dlp(report))
-        continue;
+      if (!repeats_report(exams[i], report)) continue;
       fill_in_exam(report, exams[i]);
       counts.repeated_events += exams[i].events.size();
       exams[i].identity.clear();

@@ -20,13 +20,14 @@ inline std::string identity_of_study(const std::string& uid) { return "study " +
 
 class Collection {
  public:
-  // Adds a dose report. `digest` is that of its file, and stands in for any UID that it lacks.
+  // Adds a dose report. `digest` is that of its file, and stands in for the study's UID if it lacks that.
   void add_report(ReportedExam report, const std::string& digest);
   // Adds the events of one row of a table. Each has a key, which stands in for its UID if it has none.
-  // Throws InputError if the row's patient contradicts that of an earlier row of the exam.
+  // Throws InputError if the row's patient or date contradicts that of an earlier row of the exam.
   void add_rows(const std::string& identity, ReportedExam row, const std::vector<std::string>& keys);
 
-  // Returns the exams in the order in which they first appeared, and empties the collection.
+  // Returns the exams in the order in which they first appeared, and empties the collection. Throws
+  // InputError if two tables differ about an exam.
   std::vector<Exam> take_exams();
 
   InputCounts counts;
@@ -36,6 +37,7 @@ class Collection {
     ReportedExam exam;
     std::vector<std::string> keys;
     bool is_report;
+    std::string file;  // This tells the file from the other inputs.
   };
   struct Parts {
     std::string identity;
@@ -43,6 +45,7 @@ class Collection {
   };
 
   std::vector<Part>& parts_of(const std::string& identity);
+  static void refuse_differing_tables(const std::vector<Part>& parts);
   Exam merged(Parts whole);
 
   std::vector<Parts> exams_;

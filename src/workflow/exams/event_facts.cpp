@@ -23,16 +23,27 @@ bool name_holds(const ReportedEvent& event, std::initializer_list<const char*> p
 // The DLP over the CTDIvol is the length that gives both of them, so it is preferred to the scanning length.
 // If it is far longer, the DLP is that of several passes.
 void choose_length(const ReportedEvent& event, EventFacts& facts) {
-  constexpr double kMostRatio = 1.5, kMostOverrangeMm = 120;
+  constexpr double kMostRatio = 1.5, kMostOverrangeMm = 120, kMostPasses = 100, kHighestUsualMGy = 100,
+                   kNarrowestStrongMm = 2;
   facts.length_mm = if_within(event.length_mm, kShortestEventMm, kLongestEventMm);
   if (!facts.ctdivol_mGy || !facts.dlp_mGy_cm) return;
-  const double most_mm = facts.length_mm ? kMostRatio * *facts.length_mm + kMostOverrangeMm : kLongestEventMm;
-  if (const auto implied =
-          if_within(kMmPerCm * *facts.dlp_mGy_cm / *facts.ctdivol_mGy, kShortestEventMm, most_mm)) {
-    facts.length_mm = implied;
-  } else {
+  const double implied_mm = kMmPerCm * *facts.dlp_mGy_cm / *facts.ctdivol_mGy;
+  if (facts.length_mm && implied_mm > kMostRatio * *facts.length_mm + kMostOverrangeMm) {
+    facts.is_contradictory = implied_mm > kMostPasses * *facts.length_mm;
     facts.ctdivol_mGy.reset();
+    return;
   }
+  const bool is_strong = *facts.ctdivol_mGy > kHighestUsualMGy;
+  facts.is_contradictory =
+      implied_mm > kLongestEventMm || implied_mm < (is_strong ? kNarrowestStrongMm : kShortestEventMm);
+  if (!facts.is_contradictory) facts.length_mm = implied_mm;
+}
+
+// A child's trunk may be reported for the small phantom too, but then with a lower CTDIvol.
+std::optional<bool> is_output_of_head(const ReportedEvent& event) {
+  constexpr double kLeastOfHeadMGy = 30;
+  if (event.ctdi_phantom_cm == 32) return false;
+  return event.ctdivol_mGy >= kLeastOfHeadMGy ? std::optional(true) : std::nullopt;
 }
 
 // Some GE scanners report the width of a few slices in place of the beam's, or a localiser's length. The
@@ -63,7 +74,8 @@ EventFacts EventFacts::of(const ReportedEvent& event) {
   constexpr double kUsualCollimationMm = 40;
   EventFacts facts;
   facts.ctdivol_mGy = if_within(event.ctdivol_mGy, 1e-3, 1e4);
-  facts.dlp_mGy_cm = if_within(event.dlp_mGy_cm, 1e-3, 1e5);
+  facts.dlp_mGy_cm = if_within(event.dlp_mGy_cm, 1e-3, 5e4);
+  facts.has_head_output = is_output_of_head(event);
   choose_length(event, facts);
   const bool is_narrow = facts.length_mm.value_or(kLongestEventMm) <= kWidestTrackingMm;
   const bool is_called_tracking =

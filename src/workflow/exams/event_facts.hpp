@@ -13,6 +13,8 @@ inline std::optional<double> if_within(std::optional<double> value, double least
   return value && *value >= least && *value <= most ? value : std::nullopt;
 }
 
+inline constexpr double kOldestYears = 120;
+
 // No scanner has a wider beam.
 inline constexpr double kWidestCollimationMm = 160;
 
@@ -21,6 +23,10 @@ struct EventFacts {
 
   EventType type = EventType::kUnknown;  // This is never kUnknown.
   bool is_tracking = false;              // Whether the event looks like bolus tracking.
+  // This is set if the DLP over the CTDIvol is no scan's length, as when the two were swapped.
+  bool is_contradictory = false;
+  // This says whether the CTDIvol and its phantom are those of a head, if they show that.
+  std::optional<bool> has_head_output;
   std::optional<double> ctdivol_mGy, dlp_mGy_cm, collimation_mm;
   std::optional<double> length_mm;  // This is the length that was irradiated, with any over-ranging.
   double pitch = 1;

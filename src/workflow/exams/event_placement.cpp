@@ -27,23 +27,26 @@ class EventPlacer {
 
   // Places an event by its own ends, region or name. The exam's region serves if it has none of them.
   EventPlace by_itself(const ReportedEvent& event, const EventFacts& facts, const Region* of_exam) const {
+    if (facts.is_contradictory) return {nullptr, "its CTDIvol and DLP contradict each other"};
     if (event.start_cm && event.end_cm) return between_ends(*event.start_cm, *event.end_cm);
-    std::vector<const Region*> named = {regions_.named_by(event.protocol), regions_.named_by(event.region)};
-    std::erase(named, nullptr);
-    if (named.empty() && of_exam != nullptr) named = {of_exam};
-    if (named.empty()) return {nullptr, "no region"};
-    if (named.front()->range.empty())
-      return {nullptr, fmt::format("a scan of the {} cannot be placed", named.front()->name)};
-    std::erase_if(named, [](const Region* region) { return region->range.empty(); });
-    // Scanners often give a default region, so the protocol's name is preferred unless it fits much worse.
-    constexpr double kLeadOfName = 0.35;
+    std::vector<const Region*> named = regions_.all_named_by(event.protocol);
+    const Region* target = regions_.named_by(event.region);
+    if (named.empty()) named = {target != nullptr ? target : of_exam};
     const Region* label = named.front();
-    if (is_main_scan(facts) && misfit(*named.back(), facts) + kLeadOfName < misfit(*label, facts))
-      label = named.back();
-    const Region& region = is_main_scan(facts) ? long_enough(*label, facts) : *label;
+    if (label == nullptr) return {nullptr, "no region"};
+    if (label->range.empty()) return {nullptr, fmt::format("a scan of the {} cannot be placed", label->name)};
+    if (!is_main_scan(facts)) return on_region(*label, facts);
+    const Region& likeliest =
+        likeliest_of(named, target != nullptr && !target->range.empty() ? target : nullptr, facts);
+    const Region& region = long_enough(likeliest, facts);
     EventPlace place = on_region(region, facts);
-    if (&region != label)
-      place.assumed.push_back(fmt::format("region {} (too long for {})", region.name, label->name));
+    if (&region != &likeliest) {
+      place.assumed.push_back(fmt::format("region {} (too long for {})", region.name, likeliest.name));
+    } else if (&region != label) {
+      place.assumed.push_back(fmt::format("region {} (fits better than {})", region.name, label->name));
+    } else if (place.length_mm() < length_of(region) / 2) {
+      place.assumed.push_back(fmt::format("region {} (over twice as long as the scan)", region.name));
+    }
     return place;
   }
 
@@ -53,7 +56,7 @@ class EventPlacer {
     constexpr double kLocaliserMarginMm = 50, kUsualTrackingMm = 10;
     double middle_mm = (top_mm + bottom_mm) / 2;
     if (facts.is_tracking && !region.tracking_range.empty()) {
-      const LandmarkRange& range = body_[region.tracking_range];
+      const LandmarkRange range = body_[region.tracking_range];
       middle_mm = std::lerp(range.top_mm, range.bottom_mm, region.tracking_share);
     }
     const double usual_mm =
@@ -80,6 +83,56 @@ class EventPlacer {
     return facts.length_mm
                ? std::abs(std::log((*facts.length_mm - 2 * facts.overrange_mm) / length_of(region)))
                : 0;
+  }
+
+  // Returns whether most of one region lies in the other.
+  bool is_within(const Region& inner, const Region& outer) const {
+    constexpr double kMost = 0.75;
+    const LandmarkRange a = body_[inner.range], b = body_[outer.range];
+    return std::min(a.top_mm, b.top_mm) - std::max(a.bottom_mm, b.bottom_mm) >= kMost * length_of(inner);
+  }
+
+  // Returns the regions that a scan may be of, each with a handicap in the units of misfit(). Many scanners
+  // give each event the name of the whole exam, so a scan may be of any region that the name has, or of a
+  // part of one.
+  std::vector<std::pair<const Region*, double>> candidates_of(std::vector<const Region*> named,
+                                                              const Region* target) const {
+    // Scanners often give a default target region, so it counts for little unless the name agrees.
+    constexpr double kOfOther = 0.15, kOfTargetAlone = 0.35, kOfAgreement = -0.6;
+    std::erase_if(named, [](const Region* region) { return region->range.empty(); });
+    std::vector<std::pair<const Region*, double>> found;
+    const auto add = [&](const Region* region, double handicap) {
+      if (region == nullptr || region->range.empty()) return;
+      const bool agrees = target != nullptr && (is_within(*region, *target) || is_within(*target, *region));
+      found.emplace_back(region, handicap + (agrees ? kOfAgreement : 0));
+    };
+    for (const Region* region : named) {
+      const bool is_covered = std::ranges::any_of(named, [&](const Region* other) {
+        return length_of(*other) > length_of(*region) && is_within(*region, *other);
+      });
+      if (is_covered && region != named.front()) continue;
+      add(region, region == named.front() ? 0 : kOfOther);
+      for (const std::string& part : region->parts) add(regions_.find(part), kOfOther);
+    }
+    if (target == nullptr) return found;
+    const bool is_named =
+        std::ranges::any_of(named, [&](const Region* region) { return is_within(*target, *region); });
+    found.emplace_back(target, is_named ? kOfOther + kOfAgreement : kOfTargetAlone);
+    return found;
+  }
+
+  const Region& likeliest_of(const std::vector<const Region*>& named, const Region* target,
+                             const EventFacts& facts) const {
+    constexpr double kOfWrongOutput = 0.5;
+    return *std::ranges::min(
+                candidates_of(named, target), {},
+                [&](const std::pair<const Region*, double>& one) {
+                  const bool has_wrong_output = facts.has_head_output &&
+                                                *facts.has_head_output != one.first->is_of_head() &&
+                                                one.first->range != "head-neck";
+                  return misfit(*one.first, facts) + one.second + (has_wrong_output ? kOfWrongOutput : 0);
+                })
+                .first;
   }
 
   const Region& long_enough(const Region& label, const EventFacts& facts) const {
@@ -175,12 +228,16 @@ std::optional<std::size_t> main_scan_for(std::size_t event, const std::vector<Ev
 
 }  // namespace
 
-const LandmarkRange& BodyLandmarks::operator[](const std::string& name) const {
-  const auto found = std::ranges::find(ranges_, name, &LandmarkRange::name);
-  if (found == ranges_.end())
-    throw InputError(fmt::format("the table of regions names the landmark range {}, which the body lacks",
-                                 quoted_text(name)));
-  return *found;
+LandmarkRange BodyLandmarks::operator[](const std::string& name) const {
+  LandmarkRange span = {name, -INFINITY, INFINITY};
+  for (const std::string_view part : split(name, '+')) {
+    const auto found = std::ranges::find(ranges_, trimmed(part), &LandmarkRange::name);
+    if (found == ranges_.end())
+      throw InputError(fmt::format("the table of regions names the landmark range {}, which the body lacks",
+                                   quoted_text(part)));
+    span = {name, std::max(span.top_mm, found->top_mm), std::min(span.bottom_mm, found->bottom_mm)};
+  }
+  return span;
 }
 
 const Region* first_region_of(const ReportedExam& exam, const Regions& regions) {
@@ -195,18 +252,20 @@ const Region* first_region_of(const ReportedExam& exam, const Regions& regions) 
 std::vector<EventPlace> place_events(const ReportedExam& exam, const std::vector<EventFacts>& facts,
                                      const Regions& regions, const BodyLandmarks& body) {
   const EventPlacer placer(regions, body);
-  // The study's description may be that of the request, so it is believed only if every scan fits it.
+  // The study's description may be that of the request, so it is believed only if at least half of the scans
+  // fit it.
   const Region* of_exam = regions.named_by(exam.description);
-  for (const EventFacts& one : facts) {
-    if (of_exam != nullptr && is_main_scan(one) && !placer.can_hold(*of_exam, one)) of_exam = nullptr;
-  }
+  const auto misfits = std::ranges::count_if(facts, [&](const EventFacts& one) {
+    return of_exam != nullptr && is_main_scan(one) && !placer.can_hold(*of_exam, one);
+  });
+  if (2 * misfits > std::ranges::count_if(facts, is_main_scan)) of_exam = nullptr;
   std::vector<EventPlace> places;
   places.reserve(facts.size());
   for (std::size_t i = 0; i < facts.size(); ++i)
     places.push_back(placer.by_itself(exam.events[i], facts[i], of_exam));
   for (std::size_t i = 0; i < facts.size(); ++i) {
     const std::optional<std::size_t> main = main_scan_for(i, facts, places);
-    if (is_main_scan(facts[i]) || !main || exam.events[i].start_cm) continue;
+    if (is_main_scan(facts[i]) || !main || exam.events[i].start_cm || facts[i].is_contradictory) continue;
     EventPlace all = places[*main];
     for (std::size_t other = 0; other < places.size() && !facts[i].is_tracking; ++other) {
       const EventPlace& place = places[other];

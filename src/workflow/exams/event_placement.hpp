@@ -11,8 +11,9 @@ class BodyLandmarks {
  public:
   explicit BodyLandmarks(std::vector<LandmarkRange> ranges) : ranges_(std::move(ranges)) {}
 
-  // Throws InputError if the body has no such range.
-  const LandmarkRange& operator[](const std::string& name) const;
+  // Returns one range, or the span of several that are joined by +. Throws InputError if the body has no such
+  // range.
+  LandmarkRange operator[](const std::string& name) const;
   // These are the z of the top of the head and of the soles. Raised arms reach above the head.
   double vertex_mm() const { return std::min((*this)["head"].top_mm, (*this)["whole-body"].top_mm); }
   double soles_mm() const { return (*this)["whole-body"].bottom_mm; }

@@ -8,6 +8,7 @@
 #include "core/units.hpp"
 #include "io/digest.hpp"
 #include "io/staged_file.hpp"
+#include "io/text.hpp"
 #include "phantom/phantom_cache.hpp"
 #include "workflow/exams/scan_doses.hpp"
 
@@ -85,8 +86,9 @@ struct ExamSimulator::Layout {
 
 std::string ExamSimulator::digest_of(const ReportedExam& exam) const {
   const auto region_of = [&](const std::string& text) {
-    const Region* region = regions_.named_by(text);
-    return region == nullptr ? "" : region->name;
+    std::string names;
+    for (const Region* region : regions_.all_named_by(text)) names += region->name + " ";
+    return names;
   };
   std::string facts = Digest::of(exam.patient, region_of(exam.description), histories_, regions_.all());
   for (const ReportedEvent& event : exam.events) {
@@ -136,7 +138,7 @@ ExamSimulator::Layout ExamSimulator::lay_out(const ReportedExam& exam, const std
         kDiameterStepMm * std::round(exam.events[*longest].water_diameter_mm.value_or(0) / kDiameterStepMm);
     const std::string phantom =
         body.keys(true, fmt::format(", water_equivalent_diameter_mm: {:g}, range: {}", diameter_mm,
-                                    layout.places[*longest].region->range));
+                                    split(layout.places[*longest].region->range, '+').front()));
     try {
       place_on(phantom);
       layout.with_arms_up = phantom;
@@ -187,7 +189,7 @@ EventDoses ExamSimulator::simulate_event(const ReportedEvent& event, const Event
                       place.region->name,
                       technique.scanner,
                       found.ctdivol_mGy,
-                      found.dlp_mGy_cm,
+                      facts.dlp_mGy_cm.value_or(found.dlp_mGy_cm),
                       static_cast<double>(technique.ctdi_phantom_cm),
                       (layout.vertex_mm - place.top_mm) / kMmPerCm,
                       (layout.vertex_mm - place.bottom_mm) / kMmPerCm,

@@ -132,7 +132,7 @@ void add_totals(const DoseSum& sum, GrowingTable& table) {
 // An age is given in whole years, or months for an infant, and no higher than 90, since more would help to
 // identify the patient.
 std::optional<double> shown_age(std::optional<double> years) {
-  if (!years) return std::nullopt;
+  if (!years || *years < 0 || *years > kOldestYears) return std::nullopt;
   return *years < 2 ? std::floor(12 * *years + 1e-6) / 12 : std::min(std::floor(*years), 90.0);
 }
 

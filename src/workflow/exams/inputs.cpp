@@ -117,6 +117,10 @@ class InputWalk {
       if (!member->is_file) continue;
       const std::string name = fmt::format("{}({})", path.string(), member->name);
       const std::string start = archive.read(std::min<std::size_t>(member->size, kFirstBytes));
+      if (is_zip(start) || is_tar(start) || matches_wildcard(member->name, "*.tar.*") ||
+          matches_wildcard(member->name, "*.tgz"))
+        inputs_.warn(path.string() +
+                     " holds further archives, which are not opened; unpack it to have them read");
       if (member->size > dicom_header_of(start).most_bytes()) {
         ++collection_.counts.other_objects;
       } else {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "io/text.hpp"
 
@@ -13,8 +14,18 @@ namespace {
 
 std::string region_key(std::string_view text) { return lower_case(trimmed(text)); }
 
-bool has_phrase(const std::vector<std::string>& words, const std::vector<std::string>& phrase) {
-  return !phrase.empty() && !std::ranges::search(words, phrase, matches_wildcard).empty();
+// Blanks out the phrase wherever it stands among the words. Returns whether it was found.
+bool take_phrase(std::vector<std::string>& words, const std::vector<std::string>& phrase) {
+  bool is_found = false;
+  const auto matches = [](const std::string& word, const std::string& pattern) {
+    return !word.empty() && matches_wildcard(word, pattern);
+  };
+  for (auto found = std::ranges::search(words, phrase, matches); !found.empty();
+       found = std::ranges::search(words, phrase, matches)) {
+    std::ranges::fill(found, "");
+    is_found = true;
+  }
+  return is_found;
 }
 
 std::size_t read_word(const TextTable& table, std::size_t line, std::size_t column,
@@ -79,6 +90,11 @@ void Regions::read_region(const TextTable& table, std::size_t line) {
   if (const auto column = filled("arms"))
     region.arms_up = read_word(table, line, *column, {"down", "up"}) == 1;
   if (const auto column = filled("longer")) region.longer = region_key(table.text(line, *column));
+  if (const auto column = filled("parts")) {
+    region.parts.clear();
+    for (const std::string_view part : split(table.text(line, *column), '/'))
+      region.parts.push_back(region_key(part));
+  }
   if (const auto column = filled("tracking")) {
     const std::vector<std::string_view> parts = words(table.text(line, *column));
     const std::optional<double> share = parse_number(replaced(std::string(parts.back()), ",", "."));
@@ -90,10 +106,15 @@ void Regions::read_region(const TextTable& table, std::size_t line) {
 }
 
 void Regions::read_names(const TextTable& table) {
+  const auto earlier = std::ssize(names_);
   for (std::size_t line = 0; line < table.rows(); ++line) {
     const std::string region = region_key(table.text(line, "region"));
-    if (const std::string& longer = find(region)->longer; !longer.empty() && find(longer) == nullptr)
-      table.fail(line, fmt::format("there is no region {}", quoted_text(longer)));
+    std::vector<std::string> others = find(region)->parts;
+    others.push_back(find(region)->longer);
+    for (const std::string& other : others) {
+      if (!other.empty() && find(other) == nullptr)
+        table.fail(line, fmt::format("there is no region {}", quoted_text(other)));
+    }
     for (const std::string_view text : split(table.text(line, table.column({"names", "name"})), '/')) {
       Name name = {region, {}, {}};
       for (const std::string_view part : split(text, '+')) name.parts.push_back(region_key(part));
@@ -101,9 +122,12 @@ void Regions::read_names(const TextTable& table) {
       if (name.parts.size() < 2 ||
           std::ranges::any_of(name.parts, [&](const std::string& part) { return find(part) == nullptr; }))
         name = {region, words_of_name(text), {}};
+      order_.push_back(names_.size());
       names_.push_back(std::move(name));
     }
   }
+  std::ranges::stable_sort(order_.begin() + earlier, order_.end(), std::greater<>(),
+                           [&](std::size_t i) { return names_[i].words.size(); });
 }
 
 const Region* Regions::find(const std::string& name) const {
@@ -111,25 +135,36 @@ const Region* Regions::find(const std::string& name) const {
   return found == regions_.end() ? nullptr : &*found;
 }
 
-bool Regions::is_named(const std::string& region, const std::vector<std::string>& words) const {
-  return std::ranges::any_of(
-      names_, [&](const Name& name) { return name.region == region && has_phrase(words, name.words); });
+const Region* Regions::named_by(std::string_view text) const {
+  const std::vector<const Region*> named = all_named_by(text);
+  return named.empty() ? nullptr : named.front();
 }
 
-const Region* Regions::named_by(std::string_view text) const {
-  if (const Region* itself = find(region_key(text))) return itself;
+// A word counts for only one name, so that "femoral neck" does not also name the neck.
+std::vector<const Region*> Regions::all_named_by(std::string_view text) const {
+  if (const Region* itself = find(region_key(text))) return {itself};
   std::vector<std::string> words = words_of_name(text);
-  // "Head first" and "feet first" say how the patient lay, and not what was scanned.
+  // "Head first" and "arm down" say how the patient lay, and not what was scanned.
   for (std::size_t i = 1; i < words.size(); ++i) {
-    if (words[i] == "first") words[i - 1].clear();
+    if (words[i] == "first" || (words[i - 1] == "arm" && (words[i] == "up" || words[i] == "down")))
+      words[i - 1].clear();
   }
-  for (const Name& name : names_) {
-    if (name.parts.empty()
-            ? has_phrase(words, name.words)
-            : std::ranges::all_of(name.parts, [&](const std::string& part) { return is_named(part, words); }))
-      return find(name.region);
+  std::vector<bool> is_there(names_.size());
+  std::set<std::string> by_words;
+  for (const std::size_t i : order_) {
+    is_there[i] = take_phrase(words, names_[i].words);
+    if (is_there[i]) by_words.insert(names_[i].region);
   }
-  return nullptr;
+  std::vector<const Region*> named;
+  for (std::size_t i = 0; i < names_.size(); ++i) {
+    const std::vector<std::string>& parts = names_[i].parts;
+    const bool has_parts = !parts.empty() && std::ranges::all_of(parts, [&](const std::string& part) {
+      return by_words.contains(part);
+    });
+    if ((is_there[i] || has_parts) && std::ranges::count(named, find(names_[i].region)) == 0)
+      named.push_back(find(names_[i].region));
+  }
+  return named;
 }
 
 }  // namespace kerma::exams

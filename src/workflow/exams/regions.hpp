@@ -14,13 +14,17 @@ struct Region {
   enum class Anchor : std::uint8_t { kTop, kMiddle, kBottom };
 
   std::string name;
-  std::string range;  // This names a landmark range. It is empty for a region that no body can show.
+  // This names a landmark range, or several that are joined by +. It is empty for a region that no body can
+  // show.
+  std::string range;
   Anchor anchor = Anchor::kMiddle;
   bool arms_up = true;
   std::string longer = {};  // A scan that is too long for this region is tried on that one.
   // The bolus is tracked at this share of this landmark range's length below its top.
   std::string tracking_range = {};
   double tracking_share = 0.5;
+
+  std::vector<std::string> parts = {};  // An exam of this region may scan these regions one by one.
 
   // Whether consoles report such a scan for the 16 cm phantom.
   bool is_of_head() const { return range == "head" || range == "sinuses" || range == "orbits"; }
@@ -35,6 +39,8 @@ class Regions {
   // Each of these returns null if there is no such region.
   const Region* find(const std::string& name) const;
   const Region* named_by(std::string_view text) const;
+  // Returns every region that the text names, of which the first is the one that it most likely means.
+  std::vector<const Region*> all_named_by(std::string_view text) const;
 
  private:
   struct Name {
@@ -45,10 +51,11 @@ class Regions {
 
   void read_region(const TextTable& table, std::size_t line);
   void read_names(const TextTable& table);
-  bool is_named(const std::string& region, const std::vector<std::string>& words) const;
 
   std::vector<Region> regions_;
   std::vector<Name> names_;
+  // This is the order in which the names claim a text's words: table by table, and longer phrases first.
+  std::vector<std::size_t> order_;
 };
 
 }  // namespace kerma::exams

@@ -117,7 +117,10 @@ ReportedPatient RowCells::patient() const {
   }
   if (const std::optional<double> weeks = weeks_in_age(text(Field::kAge)); weeks && is_ncict())
     patient.pregnant_weeks = weeks;
-  if (patient.pregnant_weeks == 0) patient.pregnant_weeks.reset();
+  // A gestational age beside a plain no may be a newborn's own.
+  const bool is_denied = !patient.is_pregnant && !text(Field::kPregnant).empty() &&
+                         !name_key(text(Field::kPregnant)).starts_with("possibly");
+  if (patient.pregnant_weeks == 0 || is_denied) patient.pregnant_weeks.reset();
   patient.is_pregnant = patient.is_pregnant || patient.pregnant_weeks;
   return patient;
 }
@@ -145,7 +148,8 @@ std::optional<double> RowCells::phantom_cm() const {
 }
 
 std::vector<ReportedTube> RowCells::tubes() const {
-  static const std::regex kVoltages(R"((Sn ?)?(\d{2,3})(?: ?[/|;\\] ?(Sn ?)?(\d{2,3}))?)", std::regex::icase);
+  static const std::regex kVoltages(R"((Sn ?)?(\d{2,3})( ?Sn)?(?: ?[/|;\\] ?(Sn ?)?(\d{2,3})( ?Sn)?)?)",
+                                    std::regex::icase);
   // A cell may give both tubes' values, as in 399|308.
   static const std::regex kPair(R"((\d+(?:\.\d+)?) ?[/|;\\] ?(\d+(?:\.\d+)?))");
   std::vector<ReportedTube> found(2);
@@ -161,9 +165,9 @@ std::vector<ReportedTube> RowCells::tubes() const {
   found[1].milliamperes = number(Field::kSecondCurrent);
   const std::string voltages = text(Field::kKvp);
   if (std::smatch parts; has_parts(voltages, parts, kVoltages)) {
-    for (std::size_t tube = 0; tube < 2 && parts[2 * tube + 2].matched; ++tube) {
-      found[tube].has_tin = parts[2 * tube + 1].matched;
-      found[tube].kvp = std::stod(parts[2 * tube + 2]);
+    for (std::size_t tube = 0; tube < 2 && parts[3 * tube + 2].matched; ++tube) {
+      found[tube].has_tin = parts[3 * tube + 1].matched || parts[3 * tube + 3].matched;
+      found[tube].kvp = std::stod(parts[3 * tube + 2]);
     }
   } else {
     read(Field::kKvp, &ReportedTube::kvp);

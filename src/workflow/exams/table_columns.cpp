@@ -104,7 +104,14 @@ const std::map<std::string, double>& units_of(Field field) {
       {Field::kRotationTime, kTimes},
       {Field::kExposureTime, kTimes},
       {Field::kCtdivol, {{"mgy", 1}, {"gy", 1000}}},
-      {Field::kDlp, {{"mgycm", 1}, {"mgyxcm", 1}, {"mgy\u00B7cm", 1}, {"mgy\u00D7cm", 1}, {"gycm", 1000}}}};
+      {Field::kDlp,
+       {{"mgycm", 1},
+        {"mgyxcm", 1},
+        {"mgy\u00B7cm", 1},
+        {"mgy\u00D7cm", 1},
+        {"gycm", 1000},
+        {"cgycm", 10},
+        {"mgymm", 0.1}}}};
   const auto found = kUnits.find(field);
   return found == kUnits.end() ? kNone : found->second;
 }

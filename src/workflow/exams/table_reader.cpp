@@ -40,6 +40,12 @@ std::string digest_of_event(const ReportedEvent& event) {
                     event.length_mm, event.start_cm, event.end_cm);
 }
 
+// A spreadsheet may drop the seconds and the leading zero of a time such as 09:05:31.
+std::string minute_of(const std::string& time) {
+  const std::vector<std::string_view> parts = split(time, ':');
+  return parts.size() < 2 ? time : fmt::format("{:0>2}:{:.2}", parts[0], parts[1]);
+}
+
 // Returns what tells a row's exam from all others, or nothing if the row has no id. One accession number may
 // cover several studies, which a row for each exam keeps apart by their times.
 std::optional<std::string> identity_of_row(const ReportedExam& exam, bool is_whole_exam) {
@@ -49,8 +55,9 @@ std::optional<std::string> identity_of_row(const ReportedExam& exam, bool is_who
   if (ids.accession.empty() && (ids.patient_id.empty() || ids.date.empty()) &&
       (!is_whole_exam || ids.start.empty()))
     return std::nullopt;
-  return fmt::format("row\n{}\n{}\n{}\n{}", ids.accession, ids.patient_id, ids.date,
-                     is_whole_exam ? ids.start : "");
+  return fmt::format("row\n{}\n{}\n{}\n{}", ids.accession, ids.patient_id,
+                     ids.accession.empty() ? ids.date : loose_date(ids.date),
+                     is_whole_exam ? minute_of(ids.start) : "");
 }
 
 // A length decides an event's dose if its DLP or its CTDIvol is missing, so its unit must then be certain.

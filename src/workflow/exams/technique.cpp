@@ -116,8 +116,9 @@ class ScanWriter {
 
   void write_beam() {
     const bool is_stated = event_.ctdi_phantom_cm == 16 || event_.ctdi_phantom_cm == 32;
-    technique_.ctdi_phantom_cm =
-        (is_stated ? event_.ctdi_phantom_cm == 16 : place_.region->is_of_head()) ? 16 : 32;
+    const bool seems_head = place_.region->is_of_head() ||
+                            (place_.region->range == "head-neck" && facts_.has_head_output == true);
+    technique_.ctdi_phantom_cm = (is_stated ? event_.ctdi_phantom_cm == 16 : seems_head) ? 16 : 32;
     if (!is_stated) assume(fmt::format("ctdi_phantom {} cm", technique_.ctdi_phantom_cm));
     const char* const bowtie = technique_.ctdi_phantom_cm == 16 ? "head" : "body";
     assume(fmt::format("bowtie {}", bowtie));
@@ -204,6 +205,7 @@ class ScanWriter {
           facts_.dlp_mGy_cm ? kMmPerCm * *facts_.dlp_mGy_cm / length_mm_ : facts_.ctdivol_mGy.value_or(0);
       if (!facts_.ctdivol_mGy || std::abs(ctdivol / *facts_.ctdivol_mGy - 1) > 2 * kRounding)
         assume(fmt::format("ctdivol {:.3g} mGy from the DLP", ctdivol));
+      if (!facts_.dlp_mGy_cm) assume("dlp from the CTDIvol");
       return put_number("ctdivol_mGy", ctdivol);
     }
     const std::optional<double> current = tubes_.front().milliamperes;

@@ -69,7 +69,7 @@ Outcome collect_cases(const Sweep& sweep, const SweepRequest& request, InputFile
   const std::vector<sweep::Status> statuses = sweep::collect(sweep, out, notes);
   const auto done = std::ranges::count(statuses, State::kDone, &sweep::Status::state);
   const std::string tables =
-      done == 0 ? "No table was written, since no case is done\n"
+      done == 0 ? "No table was written, since no case is done. Any earlier tables are unchanged\n"
                 : fmt::format("The doses are in {} and sweep.h5, and the totals in summary.csv\n",
                               (out / "sweep.csv").string());
   return {status_text(sweep, statuses) + tables, done == std::ssize(statuses)};

@@ -127,6 +127,8 @@ class Task {
       };
       simulation.emplace(session_, ProtocolSource{one.id, raised});
     }
+    // Earlier cases may still be reported after this one has begun, so its warnings name it.
+    session_.log_warnings(simulation->inputs(), fmt::format("case {}: ", index + 1));
     simulation->resume_from(std::move(earlier));
     ResultData result = simulation->run(folder_.checkpoint(one), control_);
     result.restart.state.cells = std::vector<std::uint64_t>();
