@@ -24,16 +24,14 @@ class CudaExecutor final : public Executor {
     description_ =
         std::string("GPU, ") + properties.name + (choice_.by_history ? ", by history" : ", by event");
 
-    check(cudaFuncSetAttribute(choice_.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(choice_.shared_bytes)),
-          "load the kernel");
+    allow_shared_bytes(reinterpret_cast<const void*>(choice_.kernel), device_, choice_.shared_bytes);
     int resident = 0;
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, choice_.kernel, choice_.threads,
                                                         choice_.shared_bytes),
           "size the launch");
     blocks_ = static_cast<unsigned>(resident * properties.multiProcessorCount);
 
-    model_ = memory_.mirror(model, resident_.get());
+    model_ = memory_.mirror(model, resident_);
     if (const std::size_t size = model.cell_tally.size(); size > 0) {
       model_.cell_tally.words = memory_.allocate<std::uint64_t>(size);
       clear_cells();
@@ -134,7 +132,8 @@ class CudaExecutor final : public Executor {
     return words;
   }
 
-  std::shared_ptr<const DeviceMemory> resident_, scratch_;
+  std::vector<std::shared_ptr<const DeviceMemory>> resident_;
+  std::shared_ptr<const DeviceMemory> scratch_;
   int device_;
   DeviceMemory memory_;
   Model model_;

@@ -33,8 +33,21 @@ inline const cudaDeviceProp& properties_of(int device) {
   return known.at(device);
 }
 
-// Keeps a few small allocations that are no longer needed. Each case of a sweep asks for the same sizes, and
-// this spares it the driver's calls to allocate and free them.
+// Lets a kernel have at least this much dynamic shared memory on the current device. The limit is never
+// lowered, since another executor of the same kernel may still need more.
+inline void allow_shared_bytes(const void* kernel, int device, std::size_t bytes) {
+  static std::mutex mutex;
+  static std::map<std::pair<const void*, int>, std::size_t> allowed;
+  const std::scoped_lock lock(mutex);
+  std::size_t& limit = allowed[{kernel, device}];
+  if (bytes <= limit) return;
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)),
+        "load the kernel");
+  limit = bytes;
+}
+
+// Keeps small allocations that are no longer needed. Each case of a sweep and each event of an exam asks for
+// much the same sizes, and this spares it the driver's calls to allocate and free them.
 class SpareBlocks {
  public:
   struct Block {
@@ -43,20 +56,22 @@ class SpareBlocks {
     int device;
   };
 
-  // Returns a block of this size on the current device.
+  // Returns a block on the current device, of this size or up to twice as large.
   static Block take(std::size_t bytes) {
     Block block = {nullptr, bytes, 0};
     check(cudaGetDevice(&block.device), "start");
-    const std::scoped_lock lock(shared().mutex_);
+    std::unique_lock lock(shared().mutex_);
     std::vector<Block>& spare = shared().blocks_;
-    const auto found = std::find_if(spare.begin(), spare.end(), [&](const Block& other) {
-      return other.bytes == bytes && other.device == block.device;
+    const auto found = std::find_if(spare.rbegin(), spare.rend(), [&](const Block& other) {
+      return other.bytes >= bytes && other.bytes <= 2 * bytes && other.device == block.device;
     });
-    if (found == spare.end()) {
+    if (found == spare.rend()) {
+      lock.unlock();
       check(cudaMalloc(&block.address, bytes), "allocate memory");
     } else {
       block = *found;
-      spare.erase(found);
+      spare.erase(std::next(found).base());
+      shared().bytes_ -= block.bytes;
     }
     return block;
   }
@@ -66,13 +81,16 @@ class SpareBlocks {
     const std::scoped_lock lock(shared().mutex_);
     std::vector<Block>& spare = shared().blocks_;
     spare.push_back(block);
-    if (spare.size() <= kMostBlocks) return;
-    cudaFree(spare.front().address);
-    spare.erase(spare.begin());
+    for (shared().bytes_ += block.bytes; spare.size() > kMostBlocks || shared().bytes_ > kMostInAll;
+         spare.erase(spare.begin())) {
+      cudaFree(spare.front().address);
+      shared().bytes_ -= spare.front().bytes;
+    }
   }
 
  private:
-  static constexpr std::size_t kMostBytes = std::size_t{8} << 20, kMostBlocks = 64;
+  static constexpr std::size_t kMostBytes = std::size_t{64} << 20, kMostInAll = std::size_t{512} << 20,
+                               kMostBlocks = 1024;
 
   // This is never destroyed, since a program may keep a runner in a static variable.
   static SpareBlocks& shared() {
@@ -82,6 +100,7 @@ class SpareBlocks {
 
   std::mutex mutex_;
   std::vector<Block> blocks_;
+  std::size_t bytes_ = 0;
 };
 
 // Owns allocations on the current device. No kernel may be using them when it is destroyed.
@@ -105,9 +124,12 @@ class DeviceMemory {
 
   // Returns the same view with every table copied to the device, except those that `resident` already holds.
   template <class View>
-  View mirror(View view, const DeviceMemory* resident) {
+  View mirror(View view, const std::vector<std::shared_ptr<const DeviceMemory>>& resident) {
     view.for_each_span([&](auto& span) {
-      if (resident == nullptr || !resident->holds(span.data)) span.data = copy_of(span);
+      const void* const address = span.data;
+      if (std::none_of(resident.begin(), resident.end(),
+                       [&](const std::shared_ptr<const DeviceMemory>& one) { return one->holds(address); }))
+        span.data = copy_of(span);
     });
     return view;
   }
@@ -147,7 +169,7 @@ inline std::shared_ptr<const DeviceMemory> launch_scratch(int device, std::size_
 // Names the device that an executor runs on, and holds those of its model's tables that are already there.
 struct Placement {
   int device = 0;
-  std::shared_ptr<const DeviceMemory> resident = {};
+  std::vector<std::shared_ptr<const DeviceMemory>> resident = {};
 };
 
 }  // namespace kerma::gpu

@@ -203,6 +203,7 @@ class Layering {
     for (std::size_t part = 0; part < parts.size(); ++part)
       parts[part] = std::max(0.0, parts[part] - in_group(parts_[field], part / group_) * common_[part]);
     FieldTables tables = *fields_[field];
+    tables.digest.clear();
     tables.parts = table_of(parts);
     tables.scatter = {};
     return {std::make_shared<const FieldTables>(std::move(tables)),

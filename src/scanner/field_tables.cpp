@@ -87,7 +87,12 @@ FieldTables tabulate_field(const Tube& tube) {
 }  // namespace
 
 std::shared_ptr<const FieldTables> FieldTables::of(const Tube& tube, Cache& cache) {
-  return cache.get<FieldTables>("beam", Digest::of(tube), [&] { return tabulate_field(tube); });
+  const std::string digest = Digest::of(tube);
+  return cache.get<FieldTables>("beam", digest, [&] {
+    FieldTables tables = tabulate_field(tube);
+    tables.digest = digest;
+    return tables;
+  });
 }
 
 FieldTables FieldTables::uniform(const Spectrum& spectrum) {

@@ -24,6 +24,7 @@ struct FieldTables {
   // Returns the share of the photons that have scattered in the filters.
   double scatter_share() const { return scatter.total > 0 ? scatter.total / photons : 0; }
 
+  std::string digest;  // This identifies the tube. It is empty unless the tables are those that of() returns.
   std::uint32_t bands = 1;  // A tube's field has this many bands of cone angle, as FanView explains.
   // This is set if each band has two halves, mirrored about the plane of rotation. With the heel effect, the
   // bands lie side by side from one edge of the field to the other.

@@ -105,6 +105,8 @@ struct Job {
   Estimator estimator;
   TallyShape shape;
   Schedule schedule;
+  std::string field_digest =
+      {};  // If this is not empty, it does the same for the tables of the tube's field.
 };
 
 // Returns an executor of the model with the fewest extra tallies that the job allows. `where` goes to the

@@ -87,7 +87,8 @@ Job Problem::job_for(const SourceTables& source) const {
   const MapCells cells = protocol_.tally.map.cells;
   const std::uint32_t count = protocol_.tally.dose_map ? cells.shape.x * cells.shape.y * cells.shape.z : 0;
   const Tables tables = {world, source.view(), protocol_.run.stream, {count}, cells};
-  return {tables, world_->digest(), protocol_.run.estimator, tally_shape(), protocol_.run.schedule};
+  return {tables,        world_->digest(),       protocol_.run.estimator,
+          tally_shape(), protocol_.run.schedule, source.field().digest};
 }
 
 }  // namespace kerma::ct

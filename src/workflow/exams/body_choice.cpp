@@ -16,7 +16,8 @@ constexpr double kGrownYears = 25;
 double rounded_to(double value, double step) { return step * std::round(value / step); }
 
 double rounded_age(double years) {
-  return std::min(rounded_to(years, years < 2 ? 1.0 / 12 : years < 18 ? 0.5 : 1), kGrownYears);
+  if (years >= kGrownYears) return kGrownYears;
+  return std::min(rounded_to(years, years < 2 ? 1.0 / 12 : years < 18 ? 0.5 : 3), kGrownYears);
 }
 
 // Returns the patient without the values that no person has. Scanners write 0 or 1 for a value that was not
@@ -71,7 +72,7 @@ double BodyChooser::age_of(const ReportedPatient& patient, Assumed& assumed) {
                              : usual.mass_kg() < patient.mass_kg.value_or(0);
   };
   while (years < kGrownYears && is_smaller(median(true, years)))
-    years = rounded_age(years + (years < 2 ? 1.0 / 12 : 1));
+    years = rounded_age(years + (years < 2 ? 1.0 / 12 : years < 18 ? 1 : 3));
   assumed.push_back(fmt::format("age {:.2g} years from the size", years));
   return years;
 }

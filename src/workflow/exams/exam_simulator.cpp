@@ -15,7 +15,9 @@
 namespace kerma::exams {
 namespace {
 
-BodyLandmarks landmarks_of(const std::string& phantom, InputFiles& inputs) {
+// The folder must be that of the events' protocols, so that they find this body in the cache.
+BodyLandmarks landmarks_of(const std::string& phantom, const std::filesystem::path& folder,
+                           InputFiles& inputs) {
   struct Found {
     BodyLandmarks landmarks;
     static std::size_t bytes() { return std::size_t{1} << 12; }
@@ -23,8 +25,8 @@ BodyLandmarks landmarks_of(const std::string& phantom, InputFiles& inputs) {
   return inputs.cache()
       .get<Found>("landmarks", phantom,
                   [&] {
-                    const auto loaded =
-                        load_phantom(Node::parse("phantom: " + phantom, "the protocol"), air(), inputs);
+                    const auto loaded = load_phantom(
+                        Node::parse("phantom: " + phantom, "the protocol", folder), air(), inputs);
                     return Found{BodyLandmarks(landmark_ranges(loaded->data, inputs))};
                   })
       ->landmarks;
@@ -113,7 +115,7 @@ ExamSimulator::Layout ExamSimulator::lay_out(const ReportedExam& exam, const std
   constexpr double kDiameterStepMm = 5;
   Layout layout = {body.is_female, body.keys(true), body.keys(false), 0, {}};
   const auto place_on = [&](const std::string& phantom) {
-    const BodyLandmarks landmarks = landmarks_of(phantom, inputs);
+    const BodyLandmarks landmarks = landmarks_of(phantom, protocols_, inputs);
     layout.vertex_mm = landmarks.vertex_mm();
     layout.places = place_events(exam, facts, regions_, landmarks);
   };
