@@ -9,6 +9,7 @@
 #define __grid_constant__
 
 void __syncthreads();
+void __threadfence();
 void __syncwarp(unsigned mask = 0xFFFFFFFFU);
 int __popc(unsigned bits);
 int __any_sync(unsigned mask, int predicate);
@@ -17,6 +18,8 @@ template <class T>
 T __shfl_sync(unsigned mask, T value, int lane);
 template <class T>
 T atomicAdd(T* address, T value);
+template <class T>
+T atomicExch(T* address, T value);
 template <class T>
 T atomicOr(T* address, T value);
 template <class T>

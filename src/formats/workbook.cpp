@@ -47,7 +47,8 @@ class Workbook {
       if (!member->name.starts_with("xl/") ||
           !(member->name.ends_with(".xml") || member->name.ends_with(".rels")))
         continue;
-      if ((bytes += member->size) > kMostWorkbookBytes) refuse_size();
+      bytes += member->size;
+      if (bytes > kMostWorkbookBytes) refuse_size();
       parts_[member->name] = zip_.read(member->size);
     }
   }

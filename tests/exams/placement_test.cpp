@@ -96,9 +96,14 @@ TEST_F(EventPlaces, AreFoundAmongTheRegionsOfAnExamsName) {
         {"Abdomen^Liver,Abdomen,32,10,230", "liver"},
         {"Chest,Abdomen,32,10,330", "chest"},
         {"Whole body,,32,3,520", "whole-body"}}) {
-    place(fmt::format("protocol,region,phantom,CTDIvol,DLP\n{}\n", cells));
+    place(fmt::format("exam,protocol,region,phantom,CTDIvol,DLP\na,{0}\na,{0}\n", cells));
     EXPECT_EQ(places[0].region->name, region) << cells;
   }
+}
+
+TEST_F(EventPlaces, OfAnExamsOnlyScanKeepItsWholeRegion) {
+  place("protocol,region,collimation,CTDIvol,DLP\nCAP,Abdomen,80,10,590\n");
+  EXPECT_EQ(places[0].region, regions.find("chest-abdomen-pelvis"));
 }
 
 TEST_F(EventPlaces, FollowTheDescriptionOfAnExamOfSeveralPhases) {

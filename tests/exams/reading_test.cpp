@@ -226,6 +226,13 @@ TEST(ExamTables, GiveWayToAReportOfTheSameExam) {
   }
 }
 
+TEST(ExamTables, IgnoreTheCaseOfIdsAndARowOfTotals) {
+  const std::vector<exams::Exam> read =
+      exams_of_table("exam,patient id,protocol,DLP\na,p1,Head,800\nA,P1,Neck,200\nTotal,,,1000\n");
+  ASSERT_EQ(read.size(), 1);
+  EXPECT_EQ(dlp_of(read[0]), 1000);
+}
+
 TEST(ExamTables, BelieveADeniedPregnancy) {
   EXPECT_FALSE(exams_of_table("pregnant,gestational age,DLP\nno,30,200\n").at(0).patient.is_pregnant);
   EXPECT_TRUE(exams_of_table("pregnant,gestational age,DLP\n,30,200\n").at(0).patient.is_pregnant);

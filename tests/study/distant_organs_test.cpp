@@ -66,5 +66,17 @@ TEST_P(DistantOrgans, GetVarianceReductionByDefaultAndNearOnesDoNot) {
   EXPECT_EQ(error(doses({count, "run.precision_organs=near"}), "near"), error(analogue, "near"));
 }
 
+TEST_P(DistantOrgans, AreSaidToBeFavouredAndToHaveScoredNothing) {
+  const auto run_with = [](const char* setting) {
+    return simulate(protocol_text(kColumn, {"run.histories=1000", setting}), GetParam());
+  };
+  EXPECT_THAT(run_with("run.seed=1").notes,
+              testing::Contains(testing::HasSubstr("Variance reduction was aimed")));
+  const ResultData plain = run_with("run.variance_reduction=false");
+  EXPECT_THAT(plain.notes,
+              testing::Not(testing::Contains(testing::HasSubstr("Variance reduction was aimed"))));
+  EXPECT_THAT(plain.provenance.warnings, testing::Contains(testing::HasSubstr("has scored nothing")));
+}
+
 }  // namespace
 }  // namespace kerma::test

@@ -201,6 +201,7 @@ class GroupBuilder {
             });
     seconds_ += state.seconds;
     std::vector<std::future<void>> adding;
+    adding.reserve(wanted_.size());
     for (std::uint32_t i = 0; i < wanted_.size(); ++i) {
       adding.push_back(std::async(std::launch::async, [&, i] {
         const ct::Protocol& protocol = protocols_[wanted_[i].beam];

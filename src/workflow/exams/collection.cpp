@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "formats/patient_words.hpp"
 #include "io/digest.hpp"
+#include "io/text.hpp"
 
 namespace kerma::exams {
 namespace {
@@ -38,7 +39,7 @@ void fill_in_exam(ReportedExam& exam, const ReportedExam& other) {
 
 bool are_other_people(const ReportedExam& a, const ReportedExam& b) {
   const auto differ = [](const std::string& x, const std::string& y) {
-    return !x.empty() && !y.empty() && x != y;
+    return !x.empty() && !y.empty() && !same_letters(x, y);
   };
   const auto apart = [](std::optional<double> x, std::optional<double> y) {
     return x && y && std::abs(*x - *y) > 1;
@@ -65,7 +66,7 @@ double total_dlp(const ReportedExam& exam) {
 // it.
 bool repeats_report(const ReportedExam& rows, const ReportedExam& report) {
   if (!rows.ids.patient_id.empty() && !report.ids.patient_id.empty() &&
-      rows.ids.patient_id != report.ids.patient_id)
+      !same_letters(rows.ids.patient_id, report.ids.patient_id))
     return false;
   const auto is_same = [](double a, double b) { return a > 0 && std::abs(a - b) <= 0.01 * b; };
   return is_same(total_dlp(rows), total_dlp(report)) ||

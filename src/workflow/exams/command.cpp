@@ -120,7 +120,8 @@ class ExamSet {
       const Exam& exam = exams_[i];
       CodedExam& coded = coded_[i];
       coded = {&exam, exam.own_name.empty() ? codes.code('E', exam.identity) : exam.own_name,
-               codes.code('P', exam.ids.patient_id.empty() ? exam.identity : "id " + exam.ids.patient_id),
+               codes.code('P', exam.ids.patient_id.empty() ? exam.identity
+                                                           : "id " + lower_case(exam.ids.patient_id)),
                codes.digest(model + simulator_.digest_of(exam))};
       for (const ReportedEvent& event : exam.events) {
         coded.protocols.push_back(without_ids(event.protocol, exam.ids));

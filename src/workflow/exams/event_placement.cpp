@@ -23,7 +23,8 @@ bool is_main_scan(const EventFacts& facts) {
 
 class EventPlacer {
  public:
-  EventPlacer(const Regions& regions, const BodyLandmarks& body) : regions_(regions), body_(body) {}
+  EventPlacer(const Regions& regions, const BodyLandmarks& body, bool has_one_scan)
+      : regions_(regions), body_(body), has_one_scan_(has_one_scan) {}
 
   // Places an event by its own ends, region or name. The exam's region serves if it has none of them.
   EventPlace by_itself(const ReportedEvent& event, const EventFacts& facts, const Region* of_exam) const {
@@ -99,6 +100,8 @@ class EventPlacer {
                                                               const Region* target) const {
     // Scanners often give a default target region, so it counts for little unless the name agrees.
     constexpr double kOfOther = 0.15, kOfTargetAlone = 0.35, kOfAgreement = -0.6;
+    // An exam's only scan is seldom a mere part of what its name says.
+    const double of_part = has_one_scan_ ? 3 * kOfOther : kOfOther;
     std::erase_if(named, [](const Region* region) { return region->range.empty(); });
     std::vector<std::pair<const Region*, double>> found;
     const auto add = [&](const Region* region, double handicap) {
@@ -112,12 +115,12 @@ class EventPlacer {
       });
       if (is_covered && region != named.front()) continue;
       add(region, region == named.front() ? 0 : kOfOther);
-      for (const std::string& part : region->parts) add(regions_.find(part), kOfOther);
+      for (const std::string& part : region->parts) add(regions_.find(part), of_part);
     }
     if (target == nullptr) return found;
     const bool is_named =
         std::ranges::any_of(named, [&](const Region* region) { return is_within(*target, *region); });
-    found.emplace_back(target, is_named ? kOfOther + kOfAgreement : kOfTargetAlone);
+    found.emplace_back(target, is_named ? of_part + kOfAgreement : kOfTargetAlone);
     return found;
   }
 
@@ -214,6 +217,7 @@ class EventPlacer {
 
   const Regions& regions_;
   const BodyLandmarks& body_;
+  bool has_one_scan_;  // Whether the exam has only one main scan.
 };
 
 // Returns the main scan that follows an event, or else the last one before it.
@@ -229,7 +233,7 @@ std::optional<std::size_t> main_scan_for(std::size_t event, const std::vector<Ev
 }  // namespace
 
 LandmarkRange BodyLandmarks::operator[](const std::string& name) const {
-  LandmarkRange span = {name, -INFINITY, INFINITY};
+  LandmarkRange span = {name, -HUGE_VAL, HUGE_VAL};
   for (const std::string_view part : split(name, '+')) {
     const auto found = std::ranges::find(ranges_, trimmed(part), &LandmarkRange::name);
     if (found == ranges_.end())
@@ -251,7 +255,7 @@ const Region* first_region_of(const ReportedExam& exam, const Regions& regions) 
 
 std::vector<EventPlace> place_events(const ReportedExam& exam, const std::vector<EventFacts>& facts,
                                      const Regions& regions, const BodyLandmarks& body) {
-  const EventPlacer placer(regions, body);
+  const EventPlacer placer(regions, body, std::ranges::count_if(facts, is_main_scan) == 1);
   // The study's description may be that of the request, so it is believed only if at least half of the scans
   // fit it.
   const Region* of_exam = regions.named_by(exam.description);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "core/units.hpp"
 #include "io/digest.hpp"
 #include "io/staged_file.hpp"

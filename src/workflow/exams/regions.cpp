@@ -67,7 +67,8 @@ Regions::Regions(const std::optional<std::string>& own, InputFiles& inputs) {
   for (const TextTable& table : tables) {
     for (std::size_t line = 0; line < table.rows(); ++line) read_region(table, line);
   }
-  for (auto table = tables.rbegin(); table != tables.rend(); ++table) read_names(*table);
+  if (own) read_names(tables.back());
+  read_names(tables.front());
 }
 
 // A row for a region that is already known changes only what its cells give.

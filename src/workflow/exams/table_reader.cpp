@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <algorithm>
 
 #include "core/error.hpp"
 #include "core/index.hpp"
@@ -50,12 +51,12 @@ std::string minute_of(const std::string& time) {
 // cover several studies, which a row for each exam keeps apart by their times.
 std::optional<std::string> identity_of_row(const ReportedExam& exam, bool is_whole_exam) {
   const ExamIds& ids = exam.ids;
-  if (!exam.own_name.empty()) return "exam " + exam.own_name;
+  if (!exam.own_name.empty()) return "exam " + lower_case(exam.own_name);
   if (!ids.study_uid.empty()) return identity_of_study(ids.study_uid);
   if (ids.accession.empty() && (ids.patient_id.empty() || ids.date.empty()) &&
       (!is_whole_exam || ids.start.empty()))
     return std::nullopt;
-  return fmt::format("row\n{}\n{}\n{}\n{}", ids.accession, ids.patient_id,
+  return fmt::format("row\n{}\n{}\n{}\n{}", lower_case(ids.accession), lower_case(ids.patient_id),
                      ids.accession.empty() ? ids.date : loose_date(ids.date),
                      is_whole_exam ? minute_of(ids.start) : "");
 }
@@ -70,6 +71,15 @@ void refuse_doubtful_length(const TextTable& table, const std::vector<Columns>& 
       !name_key(table.header()[length->index]).starts_with("e1"))
     table.fail(fmt::format("the column {} needs its unit, as in 'Scan length (mm)'",
                            quoted_text(table.header()[length->index])));
+}
+
+// Returns whether a row is a spreadsheet's sum of the rows above it.
+bool is_total(const std::string& first_cell, const RowCells& cells) {
+  const std::string key = name_key(first_cell);
+  return (key == "total" || key == "totals" || key == "sum" || key == "summe" || key == "grandtotal") &&
+         std::ranges::all_of(std::array{Field::kProtocol, Field::kRegion}, [&](Field field) {
+           return cells.text(field).empty() || cells.text(field) == first_cell;
+         });
 }
 
 void read_rows(const TextTable& table, const std::string& name, const Headings& headings, InputFiles& inputs,
@@ -90,6 +100,7 @@ void read_rows(const TextTable& table, const std::string& name, const Headings& 
         table.text(line, table.header().size() - 1) == table.header().back())
       continue;
     const RowCells first(table, line, events.front());
+    if (is_total(table.text(line, 0), first)) continue;
     if (first.text(Field::kCurrents).empty()) table.check_row(line);
     ReportedExam exam = exam_of_row(first, fmt::format("{}:{}", name, table.line(line)));
     std::string said;
@@ -101,6 +112,7 @@ void read_rows(const TextTable& table, const std::string& name, const Headings& 
     const std::string identity = identity_of_row(exam, events.size() > 1)
                                      .value_or(counted(Digest::of(said, exam.patient, exam.ids.patient_id)));
     std::vector<std::string> keys;
+    keys.reserve(exam.events.size());
     for (const ReportedEvent& event : exam.events)
       keys.push_back(counted(sha256(identity + digest_of_event(event))));
     collection.add_rows(identity, std::move(exam), keys);
