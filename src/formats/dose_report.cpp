@@ -219,6 +219,7 @@ std::optional<ReportedExam> read_dose_report(std::string_view bytes, const std::
               contents[code::kStart].text(DCM_DateTime),
               name,
               file.text(DcmTagKey(0x0010, 0x1000))};  // This is the retired OtherPatientIDs.
+  exam.ids.written = file.text(DCM_ContentDate) + file.text(DCM_ContentTime);
   exam.description = file.text(DCM_StudyDescription);
   exam.patient = patient_of(file, exam.ids.date);
   // A dose-management system that makes a report may put its own name in the header.

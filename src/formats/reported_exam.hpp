@@ -47,6 +47,7 @@ struct ExamIds {
   std::string start;   // This is the date and time of the first irradiation, which orders a study's reports.
   std::string source;  // This is the file, with the line of a table.
   std::string other_patient_id = {};
+  std::string written = {};  // This is the date and time at which a report was made.
 };
 
 struct ReportedExam {

@@ -98,6 +98,20 @@ TEST(DoseReports, CountEachEventOnceInAnyOrderOfFiles) {
   for (std::size_t i = 0; i < 4; ++i) EXPECT_EQ(reversed.at(0).events.at(i).uid, read[1].events.at(i).uid);
 }
 
+TEST(DoseReports, GiveWayToTheirCorrections) {
+  for (const auto& [first, second] : {std::pair("a", "b"), {"b", "a"}}) {
+    ReportedExam report;
+    report.ids.study_uid = report.events.emplace_back().uid = "1.2";
+    exams::Collection collection;
+    for (const auto& [file, written, dlp] : {std::tuple(first, "20240301", 900), {second, "20240302", 905}}) {
+      report.ids.written = written;
+      report.events[0].dlp_mGy_cm = dlp;
+      collection.add_report(report, file);
+    }
+    EXPECT_EQ(dlp_of(collection.take_exams().at(0)), 905);
+  }
+}
+
 TEST(DoseReports, AreFoundInArchivesAndADamagedOneCostsOnlyItsExam) {
   SKIP_WITHOUT_SHARED("dose-reports");
   const std::string whole = report_bytes("CT-RDSR-Siemens_Flash-TAP-SS.dcm");

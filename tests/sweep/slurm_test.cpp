@@ -105,6 +105,17 @@ TEST_F(Slurm, TheOtherExamplesRun) {
   EXPECT_NEAR(table.number(2, "brain_mGy") / 52, 0.8, 0.2);
 }
 
+TEST_F(Slurm, AnArrayOfExamsGivesTheTablesOfOneProcess) {
+  folder.write("t.csv", "sex,protocol,DLP\nF,Chest,300\nM,Chest,350\nF,Pelvis,250\n");
+  const Outcome outcome = on_cluster(R"(
+    sbatch --array=1-2 --cpus-per-task=1 "$JOBS/exams.sbatch" t.csv --key key --histories 2000 --out array
+    await is_idle)");
+  ASSERT_EQ(outcome.status, 0) << outcome.err << logs();
+  ASSERT_EQ(kerma(folder, "exams t.csv --key key --histories 2000 --out one").status, 0);
+  EXPECT_THAT(logs(), HasSubstr("3 of 3 events have doses"));
+  EXPECT_EQ(folder.read("array/events.csv"), folder.read("one/events.csv"));
+}
+
 TEST_F(Slurm, ASweepSubmittedFromAnSrunShellIsCompleted) {
   folder.write("s.yaml", "protocol: scan.yaml\nvary: {scan.kvp: [80, 120]}\nslurm: {gpus: 0, cpus: 1}\n");
   const Outcome outcome = on_cluster(R"(

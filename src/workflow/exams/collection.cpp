@@ -137,12 +137,13 @@ void Collection::refuse_differing_tables(const std::vector<Part>& parts) {
                     parts.back().exam.ids.source, parts.front().exam.ids.source));
 }
 
-// Reports are put in the order in which they were made, so that the order of the files changes nothing.
+// Reports are put in the order of their first irradiations, so that the order of the files changes nothing.
+// Of those that start together, the fullest and then the newest comes first, and its values are kept.
 Exam Collection::merged(Parts whole) {
   std::ranges::stable_sort(whole.parts, [](const Part& a, const Part& b) {
     if (!a.is_report || !b.is_report) return a.is_report && !b.is_report;
-    return std::tuple(a.exam.ids.start, b.keys.size(), a.file) <
-           std::tuple(b.exam.ids.start, a.keys.size(), b.file);
+    return std::tuple(a.exam.ids.start, b.keys.size(), b.exam.ids.written, a.file) <
+           std::tuple(b.exam.ids.start, a.keys.size(), a.exam.ids.written, b.file);
   });
   refuse_differing_tables(whole.parts);
   Exam exam = {{}, std::move(whole.identity)};
