@@ -170,8 +170,6 @@ ReportedEvent event_of(const ContentItem& item) {
 
 ReportedPatient patient_of(const DicomAttributes& file, const std::string& date) {
   constexpr const char* kDefinitelyPregnant = "3";
-  // The standard asks for metres, but some scanners write centimetres.
-  constexpr double kTallestMetres = 3;
   ReportedPatient patient;
   patient.sex = sex_of_word(file.text(DCM_PatientSex));
   patient.age_years = years_of_age(file.text(DCM_PatientAge));
@@ -179,6 +177,7 @@ ReportedPatient patient_of(const DicomAttributes& file, const std::string& date)
   if (const auto days = days_between(file.text(DCM_PatientBirthDate), date);
       days && patient.age_years.value_or(0) < 3)
     patient.age_years = *days / kDaysPerYear;
+  // The standard asks for metres, but some scanners write centimetres.
   if (const std::optional<double> size = loose_number(file.text(DCM_PatientSize)))
     patient.height_cm = *size < kTallestMetres ? 100 * *size : *size;
   patient.mass_kg = loose_number(file.text(DCM_PatientWeight));

@@ -25,6 +25,8 @@ std::string loose_date(std::string_view date);
 // Returns the days from one date to a later one, or nothing if either cannot be read.
 std::optional<double> days_between(std::string_view earlier, std::string_view later);
 
+// A height without a unit is in metres if it is less than this, and otherwise in centimetres.
+inline constexpr double kTallestMetres = 3;
 inline constexpr double kDaysPerYear = 365.25, kDaysPerWeek = 7;
 
 }  // namespace kerma

@@ -28,7 +28,7 @@ class GrowingFile {
   // Returns how many of the plan's phantoms the file held without their thickness, which save() adds.
   std::size_t gaining_thickness() const;
 
-  // Adds an entry, whose phantom must be named as in plan(). The file is saved if the last save was more than
+  // Adds entries, whose phantoms must be named as in plan(). The file is saved if the last save was more than
   // `save_seconds` ago.
   void add(std::vector<Entry> entries, double save_seconds);
   // Saves the new entries, and returns the number of entries in the file. If another process has meanwhile

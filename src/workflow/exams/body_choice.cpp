@@ -17,7 +17,7 @@ double rounded_to(double value, double step) { return step * std::round(value / 
 
 double rounded_age(double years) {
   if (years >= kGrownYears) return kGrownYears;
-  return std::min(rounded_to(years, years < 2 ? 1.0 / 12 : years < 18 ? 0.5 : 3), kGrownYears);
+  return rounded_to(years, years < 2 ? 1.0 / 12 : years < 18 ? 0.5 : 3);
 }
 
 // Returns the patient without the values that no person has. Scanners write 0 or 1 for a value that was not

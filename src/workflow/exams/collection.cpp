@@ -37,14 +37,16 @@ void fill_in_exam(ReportedExam& exam, const ReportedExam& other) {
   fill_in(exam.lacks_events, other.lacks_events);
 }
 
+// A missing text contradicts nothing.
+bool texts_differ(const std::string& a, const std::string& b) {
+  return !a.empty() && !b.empty() && !same_letters(a, b);
+}
+
 bool are_other_people(const ReportedExam& a, const ReportedExam& b) {
-  const auto differ = [](const std::string& x, const std::string& y) {
-    return !x.empty() && !y.empty() && !same_letters(x, y);
-  };
   const auto apart = [](std::optional<double> x, std::optional<double> y) {
     return x && y && std::abs(*x - *y) > 1;
   };
-  return differ(a.ids.patient_id, b.ids.patient_id) || differ(a.patient.sex, b.patient.sex) ||
+  return texts_differ(a.ids.patient_id, b.ids.patient_id) || texts_differ(a.patient.sex, b.patient.sex) ||
          apart(a.patient.age_years, b.patient.age_years) || apart(a.patient.mass_kg, b.patient.mass_kg);
 }
 
@@ -65,9 +67,7 @@ double total_dlp(const ReportedExam& exam) {
 // One accession number may cover several studies, so the two must also share a DLP. A table may have rounded
 // it.
 bool repeats_report(const ReportedExam& rows, const ReportedExam& report) {
-  if (!rows.ids.patient_id.empty() && !report.ids.patient_id.empty() &&
-      !same_letters(rows.ids.patient_id, report.ids.patient_id))
-    return false;
+  if (texts_differ(rows.ids.patient_id, report.ids.patient_id)) return false;
   const auto is_same = [](double a, double b) { return a > 0 && std::abs(a - b) <= 0.01 * b; };
   return is_same(total_dlp(rows), total_dlp(report)) ||
          std::ranges::any_of(rows.events, [&](const ReportedEvent& row) {
@@ -102,13 +102,13 @@ void Collection::add_report(ReportedExam report, const std::string& digest) {
 void Collection::add_rows(const std::string& identity, ReportedExam row,
                           const std::vector<std::string>& keys) {
   std::vector<Part>& parts = parts_of(identity);
-  if (!parts.empty() && !parts.front().is_report && are_other_people(parts.front().exam, row))
+  const bool follows_a_row = !parts.empty() && !parts.front().is_report;
+  if (follows_a_row && are_other_people(parts.front().exam, row))
     throw InputError(
         fmt::format("{}: this row is of the same exam as {}, but its patient's id, sex, age or mass "
                     "differs; give each exam its own name",
                     row.ids.source, parts.front().exam.ids.source));
-  if (!parts.empty() && !parts.front().is_report && !row.own_name.empty() &&
-      are_other_visits(parts.front().exam.ids, row.ids))
+  if (follows_a_row && !row.own_name.empty() && are_other_visits(parts.front().exam.ids, row.ids))
     throw InputError(
         fmt::format("{}: this row is of the same exam as {}, but its date or study UID differs; give each "
                     "exam its own name, or rename the column 'exam'",

@@ -71,7 +71,6 @@ const char* name_of(EventType type) {
 }
 
 EventFacts EventFacts::of(const ReportedEvent& event) {
-  constexpr double kUsualCollimationMm = 40;
   EventFacts facts;
   facts.ctdivol_mGy = if_within(event.ctdivol_mGy, 1e-3, 1e4);
   facts.dlp_mGy_cm = if_within(event.dlp_mGy_cm, 1e-3, 5e4);

@@ -15,6 +15,8 @@ inline std::optional<double> if_within(std::optional<double> value, double least
 
 inline constexpr double kOldestYears = 120;
 
+// This width is taken for a rotating beam whose own is not reported.
+inline constexpr double kUsualCollimationMm = 40;
 // No scanner has a wider beam.
 inline constexpr double kWidestCollimationMm = 160;
 

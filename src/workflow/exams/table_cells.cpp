@@ -86,11 +86,11 @@ std::optional<double> RowCells::age_years() const {
 }
 
 std::optional<double> RowCells::height_cm() const {
-  constexpr double kInchCm = 2.54, kTallestMetres = 3;
   static const std::regex kFeet(R"((\d) ?(?:'|ft) ?(\d{1,2})? ?(?:"|''|in)?)");
   const std::string cell = text(Field::kHeight);
   if (std::smatch parts; has_parts(cell, parts, kFeet))
-    return kInchCm * (12 * std::stod(parts[1]) + (parts[2].matched ? std::stod(parts[2]) : 0));
+    return units_of(Field::kHeight).at("in") *
+           (12 * std::stod(parts[1]) + (parts[2].matched ? std::stod(parts[2]) : 0));
   return number(Field::kHeight, kTallestMetres, 100);
 }
 

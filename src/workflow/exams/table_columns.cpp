@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/index.hpp"
+#include "formats/patient_words.hpp"
 #include "io/text.hpp"
 
 namespace kerma::exams {
@@ -85,7 +86,7 @@ const std::map<std::string, double>& units_of(Field field) {
                             kCentimetres = {{"cm", 1}};
   static const std::map<Field, Units> kUnits = {
       {Field::kAge,
-       {{"y", 1}, {"yr", 1}, {"yrs", 1}, {"years", 1}, {"months", 1.0 / 12}, {"days", 1 / 365.25}}},
+       {{"y", 1}, {"yr", 1}, {"yrs", 1}, {"years", 1}, {"months", 1.0 / 12}, {"days", 1 / kDaysPerYear}}},
       {Field::kHeight,
        {{"cm", 1}, {"m", 100}, {"mm", 0.1}, {"in", kInchCm}, {"inch", kInchCm}, {"inches", kInchCm}}},
       {Field::kMass, {{"kg", 1}, {"g", 1e-3}, {"lb", kPoundKg}, {"lbs", kPoundKg}, {"pounds", kPoundKg}}},

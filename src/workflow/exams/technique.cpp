@@ -86,7 +86,7 @@ class ScanWriter {
 
   // An axial scan of one rotation is the same as a stationary scan, and one of several is a stack.
   void choose_type() {
-    constexpr double kUsualCollimationMm = 40, kUsualLocaliserMm = 5;
+    constexpr double kUsualLocaliserMm = 5;
     wanted_mm_ = facts_.collimation_mm.value_or(type_ == EventType::kLocaliser ? kUsualLocaliserMm
                                                                                : kUsualCollimationMm);
     if (type_ != EventType::kAxial && type_ != EventType::kStationary) return;
