@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 project(kerma VERSION 0.1.0 LANGUAGES C CXX)
 
 option(KERMA_TESTS "Build the tests" ON)
+option(KERMA_PYTHON "Build the Python package; needs nanobind in the Python that CMake finds" OFF)
+option(KERMA_SELF_CONTAINED "Link as jobs/wheel needs, so that the libraries can travel with kerma" OFF)
 option(KERMA_FUZZ "Build the fuzzer of the phantom readers; needs Clang" OFF)
 option(KERMA_WERROR "Treat warnings as errors" OFF)
 option(KERMA_CHECKS "Check every index and precondition, in the GPU's kernels too" OFF)
@@ -42,6 +44,11 @@ endforeach()
 set(reader_libraries Iconv::Iconv OpenSSL::Crypto PkgConfig::archive PkgConfig::isal PkgConfig::pugixml PkgConfig::yaml
                      ZLIB::ZLIB ${dcmtk_libraries} ${openjpeg_LINK_LIBRARIES})
 find_package(TIFF 4.5 REQUIRED)
+set(hdf5_library HDF5::HDF5)
+set(tiff_library TIFF::TIFF)
+if(KERMA_SELF_CONTAINED)
+  include(cmake/self_contained.cmake)
+endif()
 
 # Contraction into fused multiply-adds would make host results depend on the processor.
 add_library(kerma_options INTERFACE)
@@ -74,10 +81,9 @@ foreach(layer base model engine studies library)
   set(lower_layer kerma_${layer})
   list(APPEND layers kerma_${layer})
 endforeach()
-target_link_libraries(kerma_base PUBLIC fmt::fmt OpenMP::OpenMP_CXX PRIVATE HDF5::HDF5 ${reader_libraries})
+target_link_libraries(kerma_base PUBLIC fmt::fmt OpenMP::OpenMP_CXX PRIVATE ${hdf5_library} ${reader_libraries} ${CMAKE_DL_LIBS})
 target_link_libraries(kerma_model PUBLIC PkgConfig::xraylib PRIVATE ${reader_libraries})
-target_link_libraries(kerma_engine PRIVATE PNG::PNG TIFF::TIFF)
-target_link_libraries(kerma_library PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(kerma_engine PRIVATE PNG::PNG ${tiff_library})
 
 # Each back end is optional, and has a stand-in that says so.
 if(KERMA_WITH_CUDA)
@@ -101,8 +107,10 @@ target_link_libraries(kerma_static PUBLIC ${layers} kerma_gpu kerma_mpi)
 add_library(kerma_shared SHARED)
 target_link_libraries(kerma_shared PRIVATE ${layers} kerma_gpu kerma_mpi)
 target_compile_features(kerma_shared INTERFACE cxx_std_20)
-set_target_properties(kerma_shared PROPERTIES OUTPUT_NAME kerma EXPORT_NAME kerma
-                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+set_target_properties(kerma_shared PROPERTIES OUTPUT_NAME kerma EXPORT_NAME kerma)
+if(NOT SKBUILD)  # A wheel cannot hold the symbolic link that comes with a version.
+  set_target_properties(kerma_shared PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endif()
 
 # Only one file uses OpenJPEG, whose header lies in a folder of its own.
 list(TRANSFORM openjpeg_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE openjpeg_options)
@@ -127,7 +135,11 @@ set_source_files_properties(src/run/build_facts.cpp PROPERTIES SKIP_UNITY_BUILD_
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(kerma ${cli_sources})
 compile_by_folder(kerma ${cli_sources})
-target_link_libraries(kerma PRIVATE kerma_static CLI11::CLI11)
+if(SKBUILD)  # In a wheel, the program and the Python module share one copy of the library.
+  target_link_libraries(kerma PRIVATE kerma_shared kerma_options fmt::fmt CLI11::CLI11)
+else()
+  target_link_libraries(kerma PRIVATE kerma_static CLI11::CLI11)
+endif()
 add_dependencies(kerma kerma_shared)  # Whoever has built the program can then install everything.
 
 set(build_options "${CMAKE_BUILD_TYPE}, ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, HDF5 ${HDF5_VERSION}")
@@ -147,6 +159,9 @@ inline constexpr const char* kBuildOptions = \"@build_options@, xraylib @xraylib
 }
 " @ONLY)
 include(cmake/install.cmake)
+if(KERMA_PYTHON)
+  include(cmake/python.cmake)
+endif()
 
 if(KERMA_TESTS)
   enable_testing()

@@ -1,4 +1,4 @@
-# Fails if an include breaks the order of layers.cmake, if a source lies in no layer, or if the command line or a public
+# Fails if an include breaks the order of layers.cmake, if a source lies in no layer, or if a front end or a public
 # header includes anything that is not public. Run it as: cmake -DSOURCE_DIR=... -P check_layers.cmake
 cmake_minimum_required(VERSION 3.22)
 include("${CMAKE_CURRENT_LIST_DIR}/layers.cmake")
@@ -35,7 +35,8 @@ foreach(source IN LISTS sources)
     find_layer(${header} other)
     if(other GREATER own)
       message(SEND_ERROR "${source} includes ${header}, which is in a higher layer")
-    elseif(source MATCHES "^src/(cli|kerma)/" AND NOT header MATCHES "^src/(cli|kerma)/")
+    elseif(source MATCHES "^src/(cli|python|kerma)/" AND NOT header MATCHES "^src/kerma/" AND NOT (other EQUAL own AND
+           header MATCHES "^src/(cli|python)/"))
       message(SEND_ERROR "${source} includes ${header}, which is not public")
     endif()
   endforeach()

@@ -21,6 +21,7 @@ dependencies:
   - openmpi
   - openssl
   - pkg-config
+  - python>=3.10  # Only the Python package needs this.
   - time
   - xraylib>=4
   - yaml-cpp

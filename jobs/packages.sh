@@ -24,12 +24,18 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# Installs the compiler and the libraries that every build needs.
+install_build_packages() {
+  install_packages g++ cmake make ninja-build pkg-config libarchive-dev libcli11-dev libdcmtk-dev libfmt-dev libhdf5-dev \
+    libisal-dev libopenjp2-7-dev libpng-dev libpugixml-dev libssl-dev libtiff-dev libxrl-dev libyaml-cpp-dev zlib1g-dev
+}
+
 # Makes a Python environment in the folder $1, and installs the packages that the remaining arguments name.
 install_python_packages() {
   local folder=$1
   shift
   install_packages python3-venv ca-certificates &&
-    python3 -m venv "$folder" &&
+    { [[ -x $folder/bin/pip ]] || python3 -m venv "$folder"; } &&
     "$folder/bin/pip" install --quiet --disable-pip-version-check "$@"
 }
 

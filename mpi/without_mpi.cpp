@@ -13,4 +13,10 @@ Ranks Ranks::join(const Log& /*log*/) {
       "same files; start one task, or build kerma with -DKERMA_MPI=ON");
 }
 
+Ranks Ranks::of_mpi_communicator(int /*handle*/) {
+  throw InputError(
+      "this build of kerma has no MPI, so it takes no communicator; build kerma from its source where MPI is "
+      "installed");
+}
+
 }  // namespace kerma

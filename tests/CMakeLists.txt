@@ -29,3 +29,20 @@ if(KERMA_FUZZ)
   target_link_options(kerma_fuzz PRIVATE ${sanitizers})
   target_link_libraries(kerma_fuzz PRIVATE kerma_options fmt::fmt PkgConfig::xraylib ${reader_libraries})
 endif()
+
+# ruff, mypy and each file of pytest's are tests too. They run in the Python environment that jobs/build makes.
+if(KERMA_PYTHON)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file IN LISTS python_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME Python.${name} COMMAND "${Python_EXECUTABLE}" -m pytest "${file}" WORKING_DIRECTORY "${CMAKE_SOURCE_DIR}")
+    list(APPEND python_checks Python.${name})
+  endforeach()
+  file(GLOB scripts CONFIGURE_DEPENDS benchmarks/*.py ../docs/examples/*.py ../jobs/*.py ../src/python/kerma_command/*.py)
+  add_test(NAME Python.ruff COMMAND "${Python_EXECUTABLE}" -m ruff check --no-cache docs jobs src tests
+           WORKING_DIRECTORY "${CMAKE_SOURCE_DIR}")
+  add_test(NAME Python.mypy COMMAND "${Python_EXECUTABLE}" -m mypy --config-file "${CMAKE_SOURCE_DIR}/pyproject.toml"
+                                    kerma ${scripts} WORKING_DIRECTORY "${CMAKE_BINARY_DIR}/python")
+  set_tests_properties(${python_checks} Python.ruff Python.mypy PROPERTIES TIMEOUT 900 LABELS python
+    ENVIRONMENT "PYTHONPATH=${CMAKE_BINARY_DIR}/python;KERMA_PROGRAM=$<TARGET_FILE:kerma>")
+endif()

@@ -7,6 +7,7 @@
 #include "formats/segmentation.hpp"
 #include "formats/tar_archive.hpp"
 #include "formats/zip_archive.hpp"
+#include "io/held_files.hpp"
 #include "io/text.hpp"
 
 namespace kerma {
@@ -43,11 +44,15 @@ Format format_of_folder(const std::filesystem::path& folder) {
 bool is_medical_image(Format format) {
   return format == Format::kNifti || format == Format::kMetaImage || format == Format::kNrrd ||
          format == Format::kSlicerSegmentation || format == Format::kMaskFolder || format == Format::kDicom ||
-         format == Format::kDicomLabels;
+         format == Format::kDicomLabels || format == Format::kHeldImage;
 }
 
 Format format_of(const std::filesystem::path& path) {
   constexpr std::size_t kSampleBytes = 1 << 15;
+  if (const std::optional<std::string> kind = held_kind(path)) {
+    if (*kind == kHeldPhantomKind) return Format::kNative;
+    return std::ranges::count(kHeldImageKinds, *kind) > 0 ? Format::kHeldImage : Format::kOther;
+  }
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) return format_of_folder(path);
   const auto is = [name = path.filename().string()](const std::string& extension) {

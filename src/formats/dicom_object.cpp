@@ -22,6 +22,7 @@
 #include "formats/dicom_rle.hpp"
 #include "formats/dicom_stream.hpp"
 #include "formats/jpeg2000.hpp"
+#include "io/own_binary.hpp"
 #include "io/text.hpp"
 
 namespace kerma {
@@ -60,6 +61,12 @@ void prepare_library() {
     DcmRLEDecoderRegistration::registerCodecs();
     DJDecoderRegistration::registerCodecs();
     DJLSDecoderRegistration::registerCodecs();
+    // A self-contained build carries DCMTK's dictionary beside the library.
+    const std::filesystem::path dictionary = own_binary().parent_path() / "dicom.dic";
+    if (std::error_code ignored; std::filesystem::exists(dictionary, ignored)) {
+      dcmDataDict.wrlock().loadDictionary(dictionary.c_str());
+      dcmDataDict.wrunlock();
+    }
     return dcmDataDict.isDictionaryLoaded();
   }();
   if (!kReady)

@@ -36,7 +36,7 @@ constexpr std::array kDecoders = {decode<std::uint8_t>,  decode<std::int8_t>,   
                                   decode<std::uint64_t>, decode<std::int64_t>,  decode<float>,
                                   decode<double>};
 
-std::uint16_t code_of(double value, Holds holds, const InputStream& file) {
+std::uint16_t code_of(double value, Holds holds, const NamedInput& file) {
   if (holds == Holds::kDensities) return checked_density_code(value, file);
   if (holds == Holds::kCtNumbers) {
     if (!std::isfinite(value)) file.fail("a voxel's CT number is not finite");
@@ -52,7 +52,9 @@ std::uint16_t code_of(double value, Holds holds, const InputStream& file) {
   return static_cast<std::uint16_t>(label);
 }
 
-void append_codes(std::string bytes, const Samples& samples, Holds holds, const InputStream& file,
+}  // namespace
+
+void append_codes(std::string bytes, const Samples& samples, Holds holds, const NamedInput& file,
                   std::vector<std::uint16_t>& codes) {
   const std::size_t width = samples.width();
   for (std::size_t at = 0; samples.big_endian && at < bytes.size(); at += width)
@@ -63,14 +65,12 @@ void append_codes(std::string bytes, const Samples& samples, Holds holds, const 
     codes.push_back(code_of(samples.slope * number + samples.intercept, holds, file));
 }
 
-}  // namespace
-
 std::size_t Samples::width() const {
   constexpr std::array<std::size_t, kDecoders.size()> kWidths = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
   return kWidths.at(static_cast<std::size_t>(type));
 }
 
-Vec3u image_shape(Vec3d voxels, const InputStream& file) {
+Vec3u image_shape(Vec3d voxels, const NamedInput& file) {
   const std::string size = fmt::format("{:g} x {:g} x {:g} voxels", voxels.x, voxels.y, voxels.z);
   for (int axis = 0; axis < 3; ++axis) {
     if (voxels[axis] < 1 || voxels[axis] != std::floor(voxels[axis]))
@@ -84,7 +84,7 @@ Vec3u image_shape(Vec3d voxels, const InputStream& file) {
   return voxels.as<std::uint32_t>();
 }
 
-void check_steps(const Placement& place, const InputStream& file) {
+void check_steps(const Placement& place, const NamedInput& file) {
   const Axes& step = place.step_mm;
   for (const Vec3d& one : step) {
     if (norm(one) >= kMinLengthMm && norm(one) <= kMaxLengthMm) continue;
@@ -97,7 +97,7 @@ void check_steps(const Placement& place, const InputStream& file) {
     file.fail(fmt::format("the origin is not within {:g} mm of zero", kMaxLengthMm));
 }
 
-std::uint16_t checked_density_code(double density_g_cm3, const InputStream& file) {
+std::uint16_t checked_density_code(double density_g_cm3, const NamedInput& file) {
   if (!(density_g_cm3 >= 0) || density_g_cm3 > kMaxDensity)
     file.fail(
         fmt::format("the density {:g} is outside the allowed 0 to {:g} g/cm3", density_g_cm3, kMaxDensity));

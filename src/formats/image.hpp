@@ -65,9 +65,9 @@ struct Samples {
 
 // These three functions check what a file claims: its numbers of voxels, its voxels' size and position, and a
 // density. They throw an InputError that names the file if a value is impossible or past kerma's limits.
-Vec3u image_shape(Vec3d voxels, const InputStream& file);
-void check_steps(const Placement& place, const InputStream& file);
-std::uint16_t checked_density_code(double density_g_cm3, const InputStream& file);
+Vec3u image_shape(Vec3d voxels, const NamedInput& file);
+void check_steps(const Placement& place, const NamedInput& file);
+std::uint16_t checked_density_code(double density_g_cm3, const NamedInput& file);
 
 // Returns an empty vector with capacity for one value for each voxel. Throws InputError first if the file is
 // too small to hold `least_bytes` for each voxel. The memory is touched only as values are added.
@@ -75,6 +75,10 @@ std::vector<std::uint16_t> room_for(Vec3u shape, std::size_t least_bytes, const 
 
 // Returns the 16-bit code of a CT number, which is its distance above kLeastHu, rounded and clamped.
 std::uint16_t hu_code(double hu);
+
+// Converts binary samples to the codes that an image of this kind holds, and appends those to `codes`.
+void append_codes(std::string bytes, const Samples& samples, Holds holds, const NamedInput& file,
+                  std::vector<std::uint16_t>& codes);
 
 // Fills image.values from binary samples, which must be the rest of the file.
 void read_samples(InputStream& file, const Samples& samples, Image& image);

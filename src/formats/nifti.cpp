@@ -93,9 +93,32 @@ void place_image(const NiftiHeader& header, const InputStream& file, Image& imag
   check_steps(place, file);
 }
 
-// Returns the labels' names by id from a header's extension, where TotalSegmentator writes entries such as
-// <Label Key="1" ...><![CDATA[spleen]]></Label>.
-std::map<std::uint32_t, std::string> label_names(std::string_view xml) {
+Image read_header_and_voxels(InputStream& file, std::optional<Holds> holds, bool swapped,
+                             std::uint32_t size) {
+  const NiftiHeader header = NiftiHeader::decode(file.read(size, "its header"), swapped);
+  if (!header.holds_data) file.fail("this is half of an Analyze or NIfTI pair; convert it to one .nii file");
+  Image image;
+  place_image(header, file, image);
+
+  const double extension = header.vox_offset - size;
+  if (!(extension >= 0 && extension <= kMaxExtensionBytes))
+    file.fail(fmt::format("the data cannot start at byte {:g}", header.vox_offset));
+  image.names = nifti_label_names(file.read(static_cast<std::size_t>(extension), "its extension"));
+  const bool labelled = !image.names.empty() || header.intent_code == NiftiHeader::kIntentLabel;
+  image.holds = holds.value_or(labelled ? Holds::kLabels : Holds::kCtNumbers);
+
+  Samples samples = {sample_type(header.datatype, file), swapped};
+  if (header.scl_slope != 0 && std::isfinite(header.scl_slope)) {
+    samples.slope = header.scl_slope;
+    samples.intercept = std::isfinite(header.scl_inter) ? header.scl_inter : 0;
+  }
+  read_samples(file, samples, image);
+  return image;
+}
+
+}  // namespace
+
+std::map<std::uint32_t, std::string> nifti_label_names(std::string_view xml) {
   constexpr std::string_view kKey = "<Label Key=\"", kOpen = "><![CDATA[";
   constexpr std::size_t kLongestEntry = 1000, kNone = std::string_view::npos;
   std::map<std::uint32_t, std::string> names;
@@ -110,31 +133,6 @@ std::map<std::uint32_t, std::string> label_names(std::string_view xml) {
   }
   return names;
 }
-
-Image read_header_and_voxels(InputStream& file, std::optional<Holds> holds, bool swapped,
-                             std::uint32_t size) {
-  const NiftiHeader header = NiftiHeader::decode(file.read(size, "its header"), swapped);
-  if (!header.holds_data) file.fail("this is half of an Analyze or NIfTI pair; convert it to one .nii file");
-  Image image;
-  place_image(header, file, image);
-
-  const double extension = header.vox_offset - size;
-  if (!(extension >= 0 && extension <= kMaxExtensionBytes))
-    file.fail(fmt::format("the data cannot start at byte {:g}", header.vox_offset));
-  image.names = label_names(file.read(static_cast<std::size_t>(extension), "its extension"));
-  const bool labelled = !image.names.empty() || header.intent_code == NiftiHeader::kIntentLabel;
-  image.holds = holds.value_or(labelled ? Holds::kLabels : Holds::kCtNumbers);
-
-  Samples samples = {sample_type(header.datatype, file), swapped};
-  if (header.scl_slope != 0 && std::isfinite(header.scl_slope)) {
-    samples.slope = header.scl_slope;
-    samples.intercept = std::isfinite(header.scl_inter) ? header.scl_inter : 0;
-  }
-  read_samples(file, samples, image);
-  return image;
-}
-
-}  // namespace
 
 Image read_nifti(const std::filesystem::path& path, std::optional<Holds> holds, InputFiles& inputs) {
   InputStream file(path);

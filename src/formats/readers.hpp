@@ -11,6 +11,10 @@ namespace kerma {
 // labels if its header says so or lists the names of labels, and otherwise for a CT.
 Image read_nifti(const std::filesystem::path& path, std::optional<Holds> holds, InputFiles& inputs);
 
+// Returns the labels' names by id from a NIfTI header's extension, where TotalSegmentator writes entries such
+// as <Label Key="1" ...><![CDATA[spleen]]></Label>.
+std::map<std::uint32_t, std::string> nifti_label_names(std::string_view xml);
+
 // Reads a MetaImage, which is either a .mha file or a .mhd header with one file of data.
 Image read_metaimage(const std::filesystem::path& path, Holds holds, InputFiles& inputs);
 

@@ -24,7 +24,7 @@ Node definition_of(Node value, const std::string& subfolder, InputFiles& inputs)
     if (same_letters(names.back(), value.text())) return Node::read(entry.path(), inputs);
   }
   const fs::path path = value.path();
-  if (fs::exists(path, error)) return Node::read(path, inputs);
+  if (held_kind(path) || fs::exists(path, error)) return Node::read(path, inputs);
   std::sort(names.begin(), names.end());
   value.fail(fmt::format("{} is neither a file ({}) nor built in ({})", given, path.string(),
                          names.empty() ? "nothing is in " + folder.string() + "; set KERMA_DATA_DIR"

@@ -92,7 +92,14 @@ std::string bare_name(const std::filesystem::path& path) {
   return (name.extension() == ".gz" ? name.stem() : name).stem().string();
 }
 
+std::shared_ptr<const HeldFile> InputFiles::read_held(const fs::path& path) {
+  std::shared_ptr<const HeldFile> file = workspace_->held->at(path);
+  add({file->name, file->sha256});
+  return file;
+}
+
 std::string InputFiles::read_text(const fs::path& path) {
+  if (held_kind(path)) return decode_text(read_held(path)->as<std::string>("a table or a text"));
   std::string bytes;
   read_chunks(path, kChunkBytes / 16, [&](std::string_view chunk) {
     bytes += chunk;

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 #include "core/cache.hpp"
+#include "io/held_files.hpp"
 
 namespace kerma {
 
@@ -36,6 +37,7 @@ struct Workspace {
   // Simulated values of CTDI have a cache of their own. The MPI ranks simulate a CTDI together, so every rank
   // must find the same entries here, whereas the entries of `cache` may differ between ranks.
   Cache ctdi_cache = Cache(std::size_t{4} << 20);
+  std::unique_ptr<HeldFiles> held = std::make_unique<HeldFiles>();
 };
 
 // Returns the text of a file as InputFiles::read_text does, for a file that is not an input of any result.
@@ -54,6 +56,11 @@ class InputFiles {
   const std::filesystem::path& data_folder() const { return workspace_->data_folder; }
   Cache& cache() { return workspace_->cache; }
   Cache& ctdi_cache() { return workspace_->ctdi_cache; }
+
+  // Lets all the lists that share this one's workspace read a file that is held in memory.
+  void offer(const std::shared_ptr<const HeldFile>& file) const { workspace_->held->offer(file); }
+  // Returns the held file that the path names, and adds it to the list.
+  std::shared_ptr<const HeldFile> read_held(const std::filesystem::path& path);
 
   // Returns the file's text as UTF-8 with LF line ends, and adds the file to the list. Throws InputError if
   // the file is not text, or is larger than kMaxTextFileBytes.

@@ -83,11 +83,11 @@ struct InputStream::Source {
 };
 
 InputStream::InputStream(std::filesystem::path path)
-    : path_(std::move(path)), source_(std::make_unique<Source>()) {
+    : NamedInput(std::move(path)), source_(std::make_unique<Source>()) {
   std::error_code error;
-  max_size_ = std::filesystem::file_size(path_, error);
+  max_size_ = std::filesystem::file_size(NamedInput::path(), error);
   if (error) fail("cannot open: " + error.message());
-  source_->file.reset(gzopen(path_.c_str(), "rb"));
+  source_->file.reset(gzopen(NamedInput::path().c_str(), "rb"));
   if (!source_->file) fail(fmt::format("cannot open: {}", std::strerror(errno)));
   gzbuffer(source_->file.get(), kPieceBytes / 2);
   if (gzdirect(source_->file.get()) == 0) max_size_ *= kBestDeflateRatio;
@@ -193,7 +193,7 @@ void InputStream::end_text() { source_->text_end = position_; }
 // without commas never needs this second pass.
 void InputStream::survey_decimal_marks() {
   const auto each_word = [&](const auto& visit) {
-    InputStream again(path_);
+    InputStream again(NamedInput::path());
     again.start_text();
     while (again.position() + 2 < source_->text_end) {
       const std::string_view found = again.word();
@@ -237,10 +237,10 @@ std::uint32_t InputStream::count(std::string_view word, std::uint32_t low, std::
 }
 
 std::string InputStream::place() const {
-  return line_ > 0 ? fmt::format("{}:{}", path_.string(), line_) : path_.string();
+  return line_ > 0 ? fmt::format("{}:{}", path().string(), line_) : path().string();
 }
 
-void InputStream::fail(const std::string& message) const {
+void NamedInput::fail(const std::string& message) const {
   throw InputError(fmt::format("{}: {}", place(), message));
 }
 

@@ -11,7 +11,23 @@
 
 namespace kerma {
 
-class InputStream {
+// A NamedInput is something that is being read, and that an error message can name.
+class NamedInput {
+ public:
+  explicit NamedInput(std::filesystem::path path) : path_(std::move(path)) {}
+  virtual ~NamedInput() = default;
+
+  const std::filesystem::path& path() const { return path_; }
+  // Returns the path for a message, followed by the current line if a file is being read as text.
+  virtual std::string place() const { return path_.string(); }
+  // Throws an InputError whose message starts with place().
+  [[noreturn]] void fail(const std::string& message) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+class InputStream : public NamedInput {
  public:
   // This is the most bytes that peek() and take() can return. It also limits the length of a line, of a word
   // and of a run of blanks.
@@ -20,9 +36,8 @@ class InputStream {
   explicit InputStream(std::filesystem::path path);
   InputStream(const InputStream&) = delete;
   InputStream& operator=(const InputStream&) = delete;
-  ~InputStream();
+  ~InputStream() override;
 
-  const std::filesystem::path& path() const { return path_; }
   // Returns the number of bytes consumed so far, counted after decompression and decoding.
   std::uint64_t position() const { return position_; }
 
@@ -60,10 +75,7 @@ class InputStream {
   // Returns the value of a word that must be a whole number from `low` to `high`.
   std::uint32_t count(std::string_view word, std::uint32_t low, std::uint32_t high, const char* what) const;
 
-  // Returns the file's path for a message, followed by the current line if the file is being read as text.
-  std::string place() const;
-  // Throws an InputError whose message starts with place().
-  [[noreturn]] void fail(const std::string& message) const;
+  std::string place() const final;
 
  private:
   struct Source;
@@ -71,7 +83,6 @@ class InputStream {
   bool refill();
   void survey_decimal_marks();
 
-  std::filesystem::path path_;
   std::unique_ptr<Source> source_;
   std::string buffer_;
   // This is the index in `buffer_` of the first byte that has not been consumed.

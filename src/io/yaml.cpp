@@ -140,6 +140,7 @@ std::size_t Node::choice(const Names& choices) const {
 }
 
 std::filesystem::path Node::path() {
+  if (held_kind(text())) return text();
   // Symbolic links are not resolved, so that kerma notices if one is later pointed at another file. The
   // exception is a link before "..", since only the file system knows which folder that leads to.
   std::error_code error;

@@ -19,6 +19,9 @@ struct Message {
 
   Kind kind = Kind::kStatus;
   std::string text;
+  // A status of work that has many steps, such as the cases of a sweep, also counts them. Otherwise both are
+  // 0.
+  std::size_t steps_done = 0, steps = 0;
 };
 
 using Log = std::function<void(const Message&)>;

@@ -4,6 +4,8 @@
 #include "kerma/control.hpp"
 #include "kerma/data.hpp"
 #include "kerma/errors.hpp"
+#include "kerma/memory_file.hpp"
+#include "kerma/phantoms.hpp"
 #include "kerma/protocol.hpp"
 #include "kerma/ranks.hpp"
 #include "kerma/result.hpp"

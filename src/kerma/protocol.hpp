@@ -7,6 +7,9 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <vector>
+
+#include "kerma/memory_file.hpp"
 
 namespace kerma {
 
@@ -17,15 +20,21 @@ struct ProtocolSource;
 // its files are changed afterwards.
 class Phantom {
  public:
-  explicit Phantom(std::shared_ptr<const LoadedPhantom> loaded) : loaded_(std::move(loaded)) {}
+  Phantom(std::shared_ptr<const LoadedPhantom> loaded, std::vector<MemoryFile> memory_files)
+      : loaded_(std::move(loaded)), memory_files_(std::move(memory_files)) {}
 
   // Returns a SHA-256 digest of the phantom's YAML keys and of the contents of its files.
   const std::string& digest() const;
+  // Returns the value of the key `phantom` that describes it, and the memory files which that value names.
+  std::string yaml() const;
+  const std::vector<MemoryFile>& memory_files() const { return memory_files_; }
+
+  // Only kerma's own code should call loaded().
+  const std::shared_ptr<const LoadedPhantom>& loaded() const { return loaded_; }
 
  private:
-  friend class Protocol;
-
   std::shared_ptr<const LoadedPhantom> loaded_;
+  std::vector<MemoryFile> memory_files_;
 };
 
 // A Protocol describes one simulation. Its files are read and checked each time that it is run, so errors in
@@ -52,6 +61,8 @@ class Protocol {
   // Returns a copy that scans this phantom. If the protocol asks for other arms or surroundings than the
   // phantom has, that variant is read from the phantom's files, and the run is refused if they have changed.
   [[nodiscard]] Protocol with(const Phantom& phantom) const;
+  // Returns a copy whose keys may name this memory file.
+  [[nodiscard]] Protocol with(const MemoryFile& file) const;
 
   // with_text() and with_setting() change a key to a value that a user has typed. Error messages give
   // `origin`, such as "--set", as the place that the value came from. The first takes the text as it stands,
@@ -63,12 +74,11 @@ class Protocol {
   // Returns the name of the protocol's file without its folder or extension. It is the title of the report.
   std::string name() const;
 
-  // Only kerma's own code should call source().
+  // Only kerma's own code should use this constructor and source().
+  explicit Protocol(ProtocolSource source);
   const ProtocolSource& source() const { return *source_; }
 
  private:
-  explicit Protocol(ProtocolSource source);
-
   std::shared_ptr<const ProtocolSource> source_;
 };
 

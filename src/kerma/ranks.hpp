@@ -26,6 +26,11 @@ class Ranks {
   // join.
   static Ranks join(const Log& log = {});
 
+  // Shares the work among the ranks of a communicator of the caller's, who has started MPI and will end it.
+  // `handle` is the value of MPI_Comm_c2f(). All its ranks must make this call. Throws InputError if this
+  // build has no MPI, or has another MPI library than the caller.
+  static Ranks of_mpi_communicator(int handle);
+
   bool is_root() const;
   int count() const;
 

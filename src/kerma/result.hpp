@@ -18,7 +18,7 @@ class Result {
  public:
   explicit Result(std::shared_ptr<const ResultData> data) : data_(std::move(data)) {}
 
-  // Reads a folder that save() or `kerma run` has written.
+  // Reads a folder that save() or `kerma run` has written, or the HDF5 file of one case of a sweep.
   static Result load(const std::filesystem::path& folder);
   // Writes the folder whole or not at all. An earlier result there is replaced only if `force` is set.
   void save(const std::filesystem::path& folder, bool force = false) const;
@@ -29,7 +29,13 @@ class Result {
   Table table(const std::string& name) const;
   // An array is named by its path in result.h5, such as "images/total". "dose_map" is the dose of each voxel
   // by z, y and x, in mGy if the tube's output is known and otherwise in pGy per photon.
-  Array array(const std::string& name) const;
+  Array array(const std::string& name) const { return *shared_array(name); }
+  // Returns the same array without copying it. Only "dose_map" and the images are made anew at each call.
+  std::shared_ptr<const Array> shared_array(const std::string& name) const;
+  // Returns the contents of one of the files, such as "report.html", that save() writes beside result.h5,
+  // summary.csv and the images.
+  std::string file(const std::string& name) const;
+  std::vector<std::string> file_names() const;
 
   const std::vector<Quantity>& quantities() const;
   std::vector<std::string> array_names() const;

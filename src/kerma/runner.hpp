@@ -61,6 +61,10 @@ class Runner {
 
   // `name` is that of a built-in phantom, or the path of any file or folder that the key `phantom` takes.
   Phantom load_phantom(const std::string& name);
+  // Loads the value of the protocol's key `phantom`. Its other keys are not read.
+  Phantom load_phantom(const Protocol& protocol);
+  // Lets the requests of kerma/workflows.hpp name this memory file, for as long as the caller keeps it.
+  void offer(const MemoryFile& file);
 
   // Runs the protocol, and writes nothing.
   Result run(const Protocol& protocol, const Control& control = {});
@@ -84,9 +88,9 @@ class Runner {
   std::unique_ptr<Session> session_;
 };
 
-// Returns KERMA_DATA_DIR if that is set. Otherwise it returns the nearest folder above the program or the
-// library that has the built-in files, or whose share/kerma has them. The last resort is the source tree of
-// this build.
+// Returns KERMA_DATA_DIR if that is set. Otherwise it returns the nearest folder above kerma's
+// library or program that has the built-in files, or whose share/kerma has them. The last resort is the
+// source tree of this build.
 std::filesystem::path default_data_folder();
 
 // Returns the release, then "+" and a digest of the sources.

@@ -4,7 +4,7 @@
 // Each function does what the command of the same name does, and the members of its request are named after
 // that command's options, which the manual describes. Numbers that a user has typed are passed as text, so
 // that they are read and refused as they are in a file. A member for which the command has no option is
-// ignored. Every rank must make the same call.
+// ignored. An input that is YAML or a table may be a memory file. Every rank must make the same call.
 #pragma once
 
 #include <chrono>
@@ -15,17 +15,29 @@
 
 namespace kerma {
 
-// What a workflow has to show, besides the files that it has written.
+// A table, a picture or a scanner that a workflow has made.
+struct MadeFile {
+  std::filesystem::path path;
+  // The tables of sweeps and of exams may be large, so their contents are only on disk.
+  std::optional<std::string> contents = {};
+};
+
+// What a workflow has to show.
 struct Outcome {
   std::string text;  // This text is for a terminal. It is empty on all MPI ranks but rank 0.
   // This is false if a sweep's case is not done, an exam has no doses, or a check has failed.
   bool is_success = true;
+  // Checks, comparisons, sweeps, exams, scanners and look-ups in a database list their files here, on rank 0.
+  // The chief table is the first.
+  std::vector<MadeFile> files = {};
 };
 
 // A file or a folder that is to be written.
 struct Destination {
   std::optional<std::string> out;  // Without this, a name is made from that of the input.
   bool force = false;              // Whether to replace earlier files.
+  // Whether the files are only to be returned in the outcome. This holds for those that an outcome lists.
+  bool in_memory = false;
 };
 
 // ---- Single protocols: docs/running.md, docs/performance.md and docs/mcnp-export.md

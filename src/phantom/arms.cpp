@@ -1,7 +1,9 @@
 #include "phantom/arms.hpp"
 
+#include "formats/detect.hpp"
 #include "io/text.hpp"
 #include "phantom/family/person.hpp"
+#include "phantom/held_phantom.hpp"
 
 namespace kerma {
 
@@ -12,6 +14,18 @@ Arms place_arms(Node protocol, InputFiles& inputs) {
   std::error_code ignored;
   if (phantom.is_list() || !std::filesystem::is_directory(inputs.data_folder() / "phantoms/family", ignored))
     return Arms::kAsGiven;
+
+  if (const std::optional<Node> file = phantom.is_mapping() ? phantom.find("file") : std::nullopt;
+      file && held_kind(file->text()) == kHeldPhantomKind) {
+    InputFiles unrecorded = inputs.fresh();
+    const HeldPhantom edited = HeldPhantom::read(file->text(), unrecorded);
+    // The edited body would otherwise be scanned in another posture than the body that it was made from.
+    if (wanted_up && edited.arms_follow_protocol)
+      wanted->fail(
+          "the phantom was edited with its arms down, and they can no longer be raised; give it "
+          "`arms: up` before you edit it, or `arms: down` to keep them there");
+    return edited.arms;
+  }
 
   // A body of the built-in family is chosen by a name, by a mapping, or by a YAML file that holds such a
   // mapping.

@@ -25,22 +25,6 @@ std::string yaml_text(const std::string& text) {
   return quoted + "'";
 }
 
-std::string table_of(const PhantomData& phantom) {
-  std::set<int> elements;
-  for (const Composition& material : phantom.materials) {
-    for (const auto& entry : material) elements.insert(entry.first);
-  }
-  std::string table = "id,name,density_g_cm3";
-  for (const int z : elements) table += fmt::format(",{}", xray::symbol(z));
-  for (const Label& label : phantom.labels) {
-    table += fmt::format("\n{},{},{}", label.id, csv_text(label.name), csv_number(label.density_g_cm3));
-    const Composition& material = phantom.materials[row(label.material)];
-    for (const int z : elements)
-      table += fmt::format(",{}", material.contains(z) ? csv_number(material.at(z)) : "0");
-  }
-  return table + "\n";
-}
-
 // Returns the phantom's keys `organs` and `skeleton` as YAML.
 std::string pooling_of(const PhantomData& phantom, InputFiles& inputs) {
   std::string yaml = phantom.organs.empty() ? "" : "organs:\n";
@@ -64,6 +48,33 @@ std::string pooling_of(const PhantomData& phantom, InputFiles& inputs) {
 
 }  // namespace
 
+std::string label_table_csv(const PhantomData& phantom) {
+  std::set<int> elements;
+  for (const Composition& material : phantom.materials) {
+    for (const auto& entry : material) elements.insert(entry.first);
+  }
+  std::string table = "id,name,density_g_cm3";
+  for (const int z : elements) table += fmt::format(",{}", xray::symbol(z));
+  for (const Label& label : phantom.labels) {
+    table += fmt::format("\n{},{},{}", label.id, csv_text(label.name), csv_number(label.density_g_cm3));
+    const Composition& material = phantom.materials[row(label.material)];
+    for (const int z : elements)
+      table += fmt::format(",{}", material.contains(z) ? csv_number(material.at(z)) : "0");
+  }
+  return table + "\n";
+}
+
+std::vector<std::uint16_t> voxel_ids(const PhantomData& phantom) {
+  std::vector<std::uint16_t> ids(phantom.geometry->frame().voxels());
+  std::visit(
+      [&](const auto& rows) {
+        for (std::size_t i = 0; i < ids.size(); ++i)
+          ids[i] = static_cast<std::uint16_t>(phantom.labels[rows[i]].id);
+      },
+      phantom.voxels().labels());
+  return ids;
+}
+
 std::vector<OutputFile> nifti_export(const PhantomData& phantom, const std::filesystem::path& stem,
                                      InputFiles& inputs) {
   const GridFrame& frame = phantom.geometry->frame();
@@ -80,15 +91,8 @@ std::vector<OutputFile> nifti_export(const PhantomData& phantom, const std::file
     files.push_back({stem.string() + ending, std::move(contents)});
     yaml += fmt::format("{}: {}\n", key, yaml_text(files.back().path.filename().string()));
   };
-  std::vector<std::uint16_t> ids(frame.voxels());
-  std::visit(
-      [&](const auto& rows) {
-        for (std::size_t i = 0; i < ids.size(); ++i)
-          ids[i] = static_cast<std::uint16_t>(phantom.labels[rows[i]].id);
-      },
-      phantom.voxels().labels());
-  add("labels", ".nii.gz", nifti_bytes(grid, ids, "kerma label ids"));
-  add("table", ".csv", table_of(phantom));
+  add("labels", ".nii.gz", nifti_bytes(grid, voxel_ids(phantom), "kerma label ids"));
+  add("table", ".csv", label_table_csv(phantom));
   if (!phantom.geometry->densities().empty()) {
     std::vector<float> densities(frame.voxels());
     std::ranges::transform(phantom.geometry->densities(), densities.begin(), density_of);

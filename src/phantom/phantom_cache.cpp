@@ -25,8 +25,9 @@ std::string description_of(Node value, const Material& surroundings) {
 }
 
 bool files_are_unchanged(const LoadedPhantom& phantom) {
-  return std::ranges::all_of(phantom.files,
-                             [](const InputFile& file) { return digest_of_input(file.path) == file.sha256; });
+  return std::ranges::all_of(phantom.files, [](const InputFile& file) {
+    return held_kind(file.path) || digest_of_input(file.path) == file.sha256;
+  });
 }
 
 // A variant of a loaded phantom, such as one in other surroundings, has to be read from that phantom's files.
@@ -73,6 +74,17 @@ std::shared_ptr<const LoadedPhantom> load_phantom(Node mapping, const Material& 
   if (given && phantom != given) require_same_files(*given, inputs);
   for (const std::string& warning : phantom->warnings) inputs.warn(warning);
   return phantom;
+}
+
+std::shared_ptr<const LoadedPhantom> stored_form_of(const std::shared_ptr<const LoadedPhantom>& phantom,
+                                                    InputFiles& inputs) {
+  if (phantom->data.geometry->densities().empty()) return phantom;
+  Node mapping = Node::parse("{study: projection}", "phantom");
+  mapping.set_node("phantom", phantom->keys);
+  InputFiles own = inputs.fresh();
+  std::shared_ptr<const LoadedPhantom> stored = load_phantom(mapping, phantom->surroundings, own);
+  require_same_files(*phantom, own);
+  return stored;
 }
 
 }  // namespace kerma

@@ -30,4 +30,9 @@ std::shared_ptr<const LoadedPhantom> load_phantom(
     Node mapping, const Material& surroundings, InputFiles& inputs,
     const std::shared_ptr<const LoadedPhantom>& given = nullptr);
 
+// Returns the phantom as `kerma phantom import` stores it. For a CT, that is without the body beyond the
+// images.
+std::shared_ptr<const LoadedPhantom> stored_form_of(const std::shared_ptr<const LoadedPhantom>& phantom,
+                                                    InputFiles& inputs);
+
 }  // namespace kerma

@@ -9,6 +9,7 @@
 #include "phantom/built_in.hpp"
 #include "phantom/cut_off.hpp"
 #include "phantom/extend/extension.hpp"
+#include "phantom/held_phantom.hpp"
 #include "phantom/import/hull.hpp"
 #include "phantom/import/import.hpp"
 #include "phantom/native_file.hpp"
@@ -56,7 +57,8 @@ PhantomData read_bare_phantom(Node keys, const Material& surroundings, InputFile
   }
   if (file && format_of(file->path()) == Format::kNative) {
     allow_with_extension(keys, {"file", "organs", "skeleton", "add"});
-    PhantomData phantom = read_native_phantom(file->path(), inputs);
+    PhantomData phantom = held_kind(file->path()) ? HeldPhantom::read(file->path(), inputs).data
+                                                  : read_native_phantom(file->path(), inputs);
     read_pooling(keys, phantom, inputs);
     return phantom;
   }
@@ -134,6 +136,18 @@ PhantomData read_phantom(Node value, const Material& surroundings, InputFiles& i
 
 PhantomData read_whole_phantom(Node value, const Material& surroundings, InputFiles& inputs) {
   return read_to_extent(value, surroundings, Extent::kWholeBody, inputs);
+}
+
+void spell_out_phantom(Node protocol, const std::string& key) {
+  const std::optional<Node> phantom = protocol.find("phantom");
+  if (!lower_case(key).starts_with("phantom.") || !phantom || phantom->is_mapping() || phantom->is_list() ||
+      phantom->is_empty())
+    return;
+  std::error_code ignored;
+  const bool is_path = phantom->text().find('/') != std::string::npos ||
+                       std::filesystem::exists(phantom->clone().path(), ignored);
+  protocol.set("phantom", "{}", "phantom");
+  protocol.set_node(is_path ? "phantom.file" : "phantom.built_in", *phantom);
 }
 
 }  // namespace kerma

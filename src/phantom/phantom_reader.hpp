@@ -13,4 +13,8 @@ PhantomData read_phantom(Node value, const Material& surroundings, InputFiles& i
 // Works like read_phantom, but also extends a patient's CT to a whole body.
 PhantomData read_whole_phantom(Node value, const Material& surroundings, InputFiles& inputs);
 
+// A phantom that is named alone is short for {file: NAME} or {built_in: NAME}. If `key`, which is about to be
+// set in the protocol, is one of the phantom's, this writes that mapping out.
+void spell_out_phantom(Node protocol, const std::string& key);
+
 }  // namespace kerma

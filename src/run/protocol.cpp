@@ -1,11 +1,12 @@
 #include "kerma/protocol.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
-#include "formats/detect.hpp"
 #include "io/definition.hpp"
 #include "io/text.hpp"
 #include "phantom/find_by_digest.hpp"
+#include "phantom/phantom_reader.hpp"
 #include "run/protocol_source.hpp"
 
 namespace kerma {
@@ -16,20 +17,10 @@ ProtocolSource changed(ProtocolSource source, std::function<void(Node&)> change)
   return source;
 }
 
-// An image that is named alone, as by --phantom, is short for {file: NAME}. If `setting` is for a key of the
-// phantom, this writes that mapping out.
-void spell_out_phantom(Node file, const std::string& setting) {
-  const std::optional<Node> phantom = file.find("phantom");
-  if (!lower_case(setting).starts_with("phantom.") || !phantom || phantom->is_mapping() ||
-      phantom->is_list() || phantom->is_empty() || format_of(phantom->clone().path()) == Format::kOther)
-    return;
-  file.set("phantom", "{}", "phantom");
-  file.set_node("phantom.file", *phantom);
-}
-
 }  // namespace
 
 Node ProtocolSource::read(InputFiles& inputs) const {
+  for (const MemoryFile& offered : memory_files) inputs.offer(offered.held());
   Node file = read_base(inputs);
   if (file.entries().empty()) file.fail("the protocol is empty");
   for (const auto& change : changes) change(file);
@@ -38,6 +29,14 @@ Node ProtocolSource::read(InputFiles& inputs) const {
 }
 
 const std::string& Phantom::digest() const { return loaded_->digest; }
+
+std::string Phantom::yaml() const {
+  // An item of a list is written in YAML's flow style, which may stand anywhere in another document.
+  const Node list = Node::parse("[phantom]", "phantom");
+  Node(list.items()[0]).overwrite(loaded_->keys);
+  const std::string text = list.dump();
+  return text.substr(1, text.rfind(']') - 1);
+}
 
 Protocol::Protocol(ProtocolSource source) : source_(std::make_shared<ProtocolSource>(std::move(source))) {}
 
@@ -73,8 +72,15 @@ Protocol Protocol::with(const std::string& key, double number) const {
 
 Protocol Protocol::with(const Phantom& phantom) const {
   ProtocolSource source =
-      changed(*source_, [loaded = phantom.loaded_](Node& file) { file.set_node("phantom", loaded->keys); });
-  source.phantom = phantom.loaded_;
+      changed(*source_, [loaded = phantom.loaded()](Node& file) { file.set_node("phantom", loaded->keys); });
+  source.phantom = phantom.loaded();
+  std::ranges::copy(phantom.memory_files(), std::back_inserter(source.memory_files));
+  return Protocol(std::move(source));
+}
+
+Protocol Protocol::with(const MemoryFile& file) const {
+  ProtocolSource source = *source_;
+  source.memory_files.push_back(file);
   return Protocol(std::move(source));
 }
 

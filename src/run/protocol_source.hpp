@@ -14,6 +14,7 @@ struct ProtocolSource {
   std::vector<std::function<void(Node&)>> changes = {};
   // This is the phantom that the caller has loaded, if any.
   std::shared_ptr<const LoadedPhantom> phantom = {};
+  std::vector<MemoryFile> memory_files = {};
 
   // Reads the YAML afresh, and makes the changes in their order.
   Node read(InputFiles& inputs) const;

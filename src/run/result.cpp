@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "dose/dose_files.hpp"
 #include "dose/dose_map.hpp"
 #include "dose/dose_scale.hpp"
 #include "dose/organ_table.hpp"
 #include "result/result_folder.hpp"
+#include "result/result_hdf5.hpp"
 #include "study/common/headlines.hpp"
 
 namespace kerma {
@@ -36,13 +38,16 @@ std::vector<std::string> images_of(const ResultData& data) {
 }  // namespace
 
 Result Result::load(const std::filesystem::path& folder) {
-  return Result(std::make_shared<ResultData>(read_result_folder(folder)));
+  if (std::error_code ignored; !std::filesystem::is_regular_file(folder, ignored))
+    return Result(std::make_shared<ResultData>(read_result_folder(folder)));
+  auto data = std::make_shared<ResultData>(read_result_hdf5(folder));
+  if (!label_rows(*data).empty()) add_dose_files(*data);
+  return Result(std::move(data));
 }
 
 void Result::save(const std::filesystem::path& folder, bool force) const {
   if (folder.empty()) throw InputError("the name of the result's folder is empty");
-  result_files::Names names;
-  for (const ResultFile& file : data_->files) names.push_back(file.name);
+  result_files::Names names = file_names();
   for (const std::string& image : images_of(*data_)) names.push_back(image + ".tif");
   ResultFolder place(folder);
   place.claim();
@@ -71,11 +76,23 @@ Table Result::table(const std::string& name) const {
   return table;
 }
 
-Array Result::array(const std::string& name) const {
-  if (const Array* found = data_->find_array(name)) return *found;
-  if (name == "dose_map" && has_dose_map(*data_)) return scaled_dose_map(*data_);
+std::string Result::file(const std::string& name) const {
+  const auto found = std::ranges::find(data_->files, name, &ResultFile::name);
+  if (found == data_->files.end()) throw InputError("the result has no file '" + name + "'");
+  return found->contents(*data_);
+}
+
+std::vector<std::string> Result::file_names() const {
+  std::vector<std::string> names(data_->files.size());
+  std::ranges::transform(data_->files, names.begin(), &ResultFile::name);
+  return names;
+}
+
+std::shared_ptr<const Array> Result::shared_array(const std::string& name) const {
+  if (const Array* found = data_->find_array(name)) return {data_, found};
+  if (name == "dose_map" && has_dose_map(*data_)) return std::make_shared<Array>(scaled_dose_map(*data_));
   for (const std::string& image : images_of(*data_)) {
-    if (name == kImageGroup + image) return all_views(*data_->images, image);
+    if (name == kImageGroup + image) return std::make_shared<Array>(all_views(*data_->images, image));
   }
   throw InputError("the result has no array '" + name + "'");
 }

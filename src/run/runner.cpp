@@ -10,18 +10,21 @@ Runner& Runner::operator=(Runner&&) noexcept = default;
 Runner::~Runner() = default;
 
 Phantom Runner::load_phantom(const std::string& name) {
+  return load_phantom(Protocol::parse("{phantom: none}").with_text("phantom", name, "Runner::load_phantom"));
+}
+
+Phantom Runner::load_phantom(const Protocol& protocol) {
   std::shared_ptr<const LoadedPhantom> loaded;
   session_->serve([&] {
     InputFiles inputs = session_->inputs();
-    session_->comm().on_all([&] {
-      Node mapping = Node::parse("{}", "Runner::load_phantom");
-      mapping.set_text("phantom", name, "Runner::load_phantom");
-      loaded = kerma::load_phantom(mapping, air(), inputs);
-    });
+    session_->comm().on_all(
+        [&] { loaded = kerma::load_phantom(protocol.source().read(inputs), air(), inputs); });
     session_->log_warnings(inputs);
   });
-  return Phantom(std::move(loaded));
+  return {std::move(loaded), protocol.source().memory_files};
 }
+
+void Runner::offer(const MemoryFile& file) { session_->inputs().offer(file.held()); }
 
 Result Runner::run(const Protocol& protocol, const Control& control) {
   std::shared_ptr<ResultData> result;

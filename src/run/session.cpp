@@ -75,20 +75,24 @@ void Session::announce(const std::string& executor) {
   last_hardware_ = ranks > 1 ? fmt::format("{} ranks, each {}", ranks, executor) : executor;
   if (!is_first) return;
   const Hardware::Choice& choice = hardware_.choose();
-  if (!choice.warning.empty()) log(Message::Kind::kWarning, choice.warning);
+  if (!choice.warning.empty()) log({Message::Kind::kWarning, choice.warning});
   log_status(
       fmt::format("Running on {}{}", last_hardware_, choice.note.empty() ? "" : " (" + choice.note + ")"));
 }
 
-void Session::log(Message::Kind kind, const std::string& text) {
-  if (options_.log && comm().is_root()) options_.log({kind, text});
+void Session::log(const Message& message) {
+  if (options_.log && comm().is_root()) options_.log(message);
 }
 
-void Session::log_status(const std::string& text) { log(Message::Kind::kStatus, text); }
+void Session::log_status(const std::string& text) { log({Message::Kind::kStatus, text}); }
+
+void Session::log_step(std::size_t done, std::size_t steps, const std::string& text) {
+  log({Message::Kind::kStatus, fmt::format("[{}/{}] {}", done, steps, text), done, steps});
+}
 
 void Session::log_warnings(const InputFiles& inputs, const std::string& prefix) {
   for (const std::string& warning : inputs.warnings()) {
-    if (warned_.insert(warning).second) log(Message::Kind::kWarning, prefix + warning);
+    if (warned_.insert(warning).second) log({Message::Kind::kWarning, prefix + warning});
   }
 }
 

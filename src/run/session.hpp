@@ -32,6 +32,8 @@ class Session {
   // log_status() and log_warnings() write to the caller's log, on the root rank. Each warning is given only
   // once within each serve().
   void log_status(const std::string& text);
+  // Logs the status "[done/steps] text".
+  void log_step(std::size_t done, std::size_t steps, const std::string& text);
   void log_warnings(const InputFiles& inputs, const std::string& prefix = "");
 
   // Throws unless all ranks have the same build and the same `facts`, since their tallies will be added
@@ -39,7 +41,7 @@ class Session {
   void check_ranks_agree(const std::string& facts);
 
  private:
-  void log(Message::Kind kind, const std::string& text);
+  void log(const Message& message);
   void announce(const std::string& executor);
 
   RunnerOptions options_;

@@ -2,6 +2,7 @@
 // rank alone.
 #pragma once
 
+#include "io/output_files.hpp"
 #include "kerma/errors.hpp"
 #include "kerma/workflows.hpp"
 #include "run/session.hpp"
@@ -17,7 +18,19 @@ inline Outcome serve_on_all(Runner& runner, const std::function<Outcome(Session&
     outcome = work(session);
     outcome.is_success = !session.comm().any(!outcome.is_success);
   });
-  if (!session.comm().is_root()) outcome.text.clear();
+  return session.comm().is_root() ? std::move(outcome) : Outcome{"", outcome.is_success};
+}
+
+// Writes the files, unless they are only wanted in memory, and returns an outcome that lists them. If they
+// are written, the text is followed by the sentence `whereabouts`, which says where.
+inline Outcome deliver(std::string text, std::vector<OutputFile> files, const Destination& destination,
+                       const std::vector<InputFile>& inputs, const std::string& whereabouts = "") {
+  Outcome outcome = {std::move(text)};
+  if (!destination.in_memory) {
+    write_outputs(files, inputs, destination.force);
+    if (!whereabouts.empty()) outcome.text += "\n" + whereabouts + "\n";
+  }
+  for (OutputFile& file : files) outcome.files.push_back({std::move(file.path), std::move(file.contents)});
   return outcome;
 }
 

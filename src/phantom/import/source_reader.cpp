@@ -61,6 +61,7 @@ Image read_structures(const Source& labels, const Source* ct, Node keys, InputFi
 
 Image read_image(const std::filesystem::path& path, Format format, std::optional<Holds> holds, Node keys,
                  InputFiles& inputs) {
+  if (format == Format::kHeldImage) return inputs.read_held(path)->as<Image>("an image");
   if (format == Format::kNifti) return read_nifti(path, holds, inputs);
   if (format == Format::kMetaImage) return read_metaimage(path, holds.value_or(Holds::kCtNumbers), inputs);
   if (format == Format::kNrrd) return read_nrrd(path, holds.value_or(Holds::kCtNumbers), inputs);

@@ -45,8 +45,8 @@ Outcome tabulate_spectrum(const ScannerRequest& request, InputFiles& inputs) {
                                    {out / "beam_quality.csv", tables.quality_csv},
                                    {out / "profile.csv", tables.profile_csv}};
   if (!tables.heel_csv.empty()) files.push_back({out / "heel.csv", tables.heel_csv});
-  write_outputs(files, inputs.files(), request.force);
-  return {fmt::format("{}\nThe tables and the plot are in {}\n", tables.text, out.string())};
+  return deliver(tables.text, std::move(files), request, inputs.files(),
+                 "The tables and the plot are in " + out.string());
 }
 
 Outcome tabulate_ctdi(const ScannerRequest& request, const Control& control, Session& session) {
@@ -63,15 +63,19 @@ Outcome tabulate_ctdi(const ScannerRequest& request, const Control& control, Ses
     rows = commissioning::plan_ctdi(scanner_definition(option("scanner", request.input), inputs), request,
                                     phantom_cm, inputs);
     if (!comm.is_root()) return;
-    check_output(out, inputs.files(), request.force);
+    if (!request.in_memory) check_output(out, inputs.files(), request.force);
     session.log_warnings(inputs);
     session.log_status(fmt::format("Simulating {} case{} of {:g} histories on the {}", rows.size(),
                                    rows.size() == 1 ? "" : "s", static_cast<double>(simulation.histories),
                                    on_gpu ? "GPU" : "CPU"));
   });
   simulate_rows(rows, simulation, session.context(control), inputs);
-  comm.on_root([&] { write_outputs({{out, ctdi_csv(rows)}}, inputs.files(), request.force); });
-  return {fmt::format("\n{}\nThe table is in {}\n", ctdi_text(rows), out.string())};
+  Outcome outcome;
+  comm.on_root([&] {
+    outcome = deliver("\n" + ctdi_text(rows), {{out, ctdi_csv(rows)}}, request, inputs.files(),
+                      "The table is in " + out.string());
+  });
+  return outcome;
 }
 
 Outcome fit_measurements(const ScannerRequest& request, const Control& control, Session& session) {
@@ -86,7 +90,7 @@ Outcome fit_measurements(const ScannerRequest& request, const Control& control, 
     simulation = simulation_of(request, on_gpu);
     Node file = Node::read(request.input, inputs);
     measurements = commissioning::read_measurements(file, inputs);
-    if (comm.is_root()) check_output(out, inputs.files(), request.force);
+    if (comm.is_root() && !request.in_memory) check_output(out, inputs.files(), request.force);
     try {
       filters = fit_filters(*measurements);
     } catch (const commissioning::HvlMismatch& error) {
@@ -95,9 +99,13 @@ Outcome fit_measurements(const ScannerRequest& request, const Control& control, 
   });
   const commissioning::FittedScanner fitted =
       fit_scanner(*measurements, *filters, simulation, session.context(control), inputs);
-  comm.on_root([&] { write_outputs({{out, fitted.yaml}}, inputs.files(), request.force); });
+  Outcome outcome;
+  comm.on_root([&] {
+    outcome = deliver(fitted.report, {{out, fitted.yaml}}, request, inputs.files(),
+                      "The scanner is in " + out.string());
+  });
   session.log_warnings(inputs);
-  return {fmt::format("{}\nThe scanner is in {}\n", fitted.report, out.string())};
+  return outcome;
 }
 
 }  // namespace

@@ -39,13 +39,15 @@ Outcome compare_images_and_report(const compare::Options& request, const std::st
       compare::read_image(request.reference, request.reference_image.value_or(name), view),
       request.max_error_percent.value_or(100 * kWeakRelError) / 100);
   const fs::path out = folder_of(request);
-  write_outputs({{out / "image_summary.csv", found.summary_csv},
-                 {out / "histogram.csv", found.histogram_csv},
-                 {out / "histogram.svg", found.histogram_svg},
-                 {out / "difference.svg", found.difference_svg}},
-                {}, request.force);
-  return {fmt::format("{}\nThe tables and the pictures are in {}\n", found.text, out.string()),
-          !request.tolerance_percent || 100 * found.differences.normalised_l1 <= *request.tolerance_percent};
+  Outcome outcome = deliver(found.text,
+                            {{out / "image_summary.csv", found.summary_csv},
+                             {out / "histogram.csv", found.histogram_csv},
+                             {out / "histogram.svg", found.histogram_svg},
+                             {out / "difference.svg", found.difference_svg}},
+                            request, {}, "The tables and the pictures are in " + out.string());
+  outcome.is_success =
+      !request.tolerance_percent || 100 * found.differences.normalised_l1 <= *request.tolerance_percent;
+  return outcome;
 }
 
 Outcome compare_and_report(const compare::Options& request, InputFiles& inputs) {
@@ -55,13 +57,13 @@ Outcome compare_and_report(const compare::Options& request, InputFiles& inputs) 
   const compare::Comparison comparison = compare::compare(
       result, compare::read_reference(request.reference, result, request, inputs), request, inputs);
   const fs::path out = folder_of(request);
-  write_outputs({{out / "comparison.csv", compare::comparison_csv(comparison)},
-                 {out / "comparison_summary.csv", compare::summary_csv(comparison)},
-                 {out / "comparison.svg", compare::chart_svg(comparison)}},
-                inputs.files(), request.force);
-  return {fmt::format("{}\nThe tables and the chart are in {}\n", compare::terminal_report(comparison),
-                      out.string()),
-          comparison.beyond_tolerance() == 0};
+  Outcome outcome = deliver(compare::terminal_report(comparison),
+                            {{out / "comparison.csv", compare::comparison_csv(comparison)},
+                             {out / "comparison_summary.csv", compare::summary_csv(comparison)},
+                             {out / "comparison.svg", compare::chart_svg(comparison)}},
+                            request, inputs.files(), "The tables and the chart are in " + out.string());
+  outcome.is_success = comparison.beyond_tolerance() == 0;
+  return outcome;
 }
 
 }  // namespace
@@ -82,9 +84,11 @@ Outcome average_effective_dose(Runner& runner, const std::string& first, const s
     std::vector<InputFile> results;
     for (const std::string& path : {first, second})
       results.insert(results.end(), {{path, ""}, {path + "/result.h5", ""}, {path + "/summary.csv", ""}});
-    if (table.out) write_outputs({{*table.out, summary_csv(average)}}, results, table.force);
-    return Outcome{fmt::format("{}The tissue weights are those of ICRP {}.\n", headline_text(average),
-                               average.quantity("tissue_weights"))};
+    Destination destination = table;
+    destination.in_memory = table.in_memory || !table.out;
+    return deliver(fmt::format("{}The tissue weights are those of ICRP {}.\n", headline_text(average),
+                               average.quantity("tissue_weights")),
+                   {{table.out.value_or("effective.csv"), summary_csv(average)}}, destination, results);
   });
 }
 

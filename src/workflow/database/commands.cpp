@@ -98,8 +98,8 @@ void build_entries(const Plan& plan, std::vector<std::size_t> missing, const Con
       for (std::size_t i = 0; i < entries.size(); ++i) {
         entries[i].made_by = made_by;
         entries[i].phantom = growing->plan().items()[wanted[i]].entry.phantom;
-        session.log_status(fmt::format("[{}/{}] {}, {}: done", done + i + 1, missing.size(),
-                                       entries[i].phantom, entries[i].beam.description()));
+        session.log_step(done + i + 1, missing.size(),
+                         fmt::format("{}, {}: done", entries[i].phantom, entries[i].beam.description()));
       }
       growing->add(std::move(entries), control.checkpoint_seconds);
     });
@@ -181,12 +181,12 @@ Database open_database(const DatabaseRequest& request, InputFiles& inputs) {
   return stored;
 }
 
-// Writes the table to the file that was asked for, or else returns it for the terminal.
-std::string write_or_return(const std::string& table, const DatabaseRequest& request, InputFiles& inputs) {
-  if (!request.out) return table;
+// Writes the table to the file that was asked for, or else returns it for the terminal after the text.
+Outcome deliver_table(const std::string& text, std::string table, const DatabaseRequest& request,
+                      InputFiles& inputs) {
+  if (!request.out && !request.in_memory) return {text + table};
   inputs.record(request.file, "");
-  write_outputs({{*request.out, table}}, inputs.files(), request.force);
-  return "";
+  return deliver(text, {{request.out.value_or("doses.csv"), std::move(table)}}, request, inputs.files());
 }
 
 // Where an exam names its scanner in another way than the database does, such as "SOMATOM Force" for `force`,
@@ -225,14 +225,15 @@ Outcome answer_exams(const DatabaseRequest& request, InputFiles& inputs) {
     const database::Answer answer = lookup.answer(exams[0]);
     if (!answer.fault.empty()) throw InputError(answer.fault);
     text = answer_text(lookup, answer);
-    if (!request.out) return {text};
+    if (!request.out && !request.in_memory) return {text};
   }
   const database::Answers answers = answer_all(lookup, exams);
-  text += write_or_return(answers.csv, request, inputs);
+  Outcome outcome = deliver_table(text, answers.csv, request, inputs);
+  outcome.is_success = answers.faults == 0;
   if (answers.faults > 0)
     inputs.warn(fmt::format("{} of {} exams have no doses, and their status says why; {}", answers.faults,
                             exams.size(), answers.first_fault));
-  return {text, answers.faults == 0};
+  return outcome;
 }
 
 }  // namespace
@@ -248,9 +249,8 @@ Outcome query_database(Runner& runner, const DatabaseRequest& request) {
 
 Outcome export_database(Runner& runner, const DatabaseRequest& request) {
   return serve_on_root(runner, [&](InputFiles& inputs) {
-    const std::string table =
-        slices_csv(open_database(request, inputs), request.centre_on.value_or("whole-body"));
-    return Outcome{write_or_return(table, request, inputs)};
+    std::string table = slices_csv(open_database(request, inputs), request.centre_on.value_or("whole-body"));
+    return deliver_table("", std::move(table), request, inputs);
   });
 }
 

@@ -109,7 +109,8 @@ class ExamSet {
     }
     return {fmt::format("{} of {} events have doses. Results are in {}; open report.html\n",
                         all.events_with_doses, all.events, out_.string()),
-            all.events_with_doses > 0};
+            all.events_with_doses > 0,
+            {{out_ / kEventsCsv}, {out_ / kExamsCsv}, {out_ / kPatientsCsv}}};
   }
 
  private:

@@ -119,8 +119,7 @@ void simulate_jobs(const std::vector<const ExamJob*>& jobs, ExamSimulator& simul
     }
     if (has_ended || seconds() - reported < kReportSeconds) continue;
     reported = seconds();
-    session.log_status(
-        fmt::format("[{}/{}] exams simulated in {:.0f} s", workers.finished(), jobs.size(), reported));
+    session.log_step(workers.finished(), jobs.size(), fmt::format("exams simulated in {:.0f} s", reported));
   }
   workers.throw_any_failure();
 }

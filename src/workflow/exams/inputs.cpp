@@ -49,6 +49,7 @@ class InputWalk {
   InputWalk(const Headings& headings, InputFiles& inputs) : headings_(headings), inputs_(inputs) {}
 
   void read(const fs::path& path) {
+    if (held_kind(path)) return read_table(path);
     if (std::error_code ignored; fs::is_directory(path, ignored)) return read_folder(path);
     const std::string start(InputStream(path).peek(kFirstBytes));
     if (start.starts_with("\xD0\xCF\x11\xE0"))
@@ -57,9 +58,7 @@ class InputWalk {
         is_zip(start) ? matches_wildcard(path.filename().string(), "*.xlsx") || is_whole_workbook(path)
                       : !is_dicom(start) && !is_tar(start) && !is_named_dicom(path.string());
     if (!is_table) return read_file(path);
-    keep_parsed(0);
-    read_exam_table(path, headings_, inputs_, collection_);
-    ++collection_.counts.tables;
+    read_table(path);
   }
 
   Collection finish() {
@@ -78,6 +77,12 @@ class InputWalk {
     } catch (const InputError&) {
       return false;  // The archive is then read for what it still holds, and reported as damaged.
     }
+  }
+
+  void read_table(const fs::path& path) {
+    keep_parsed(0);
+    read_exam_table(path, headings_, inputs_, collection_);
+    ++collection_.counts.tables;
   }
 
   void note_damage(const std::string& fault) {

@@ -124,7 +124,7 @@ void read_rows(const TextTable& table, const std::string& name, const Headings& 
 void read_exam_table(const std::filesystem::path& path, const Headings& headings, InputFiles& inputs,
                      Collection& collection) {
   const std::vector<TextTable::Names> required = {headings.of_output()};
-  if (!is_workbook(path))
+  if (held_kind(path) || !is_workbook(path))
     return read_rows(TextTable::read(path, required, inputs, TextTable::LongRows::kKeep), path.string(),
                      headings, inputs, collection);
   // OpenREM's workbooks repeat their events in further sheets, so only the first sheet of exams is read.

@@ -40,13 +40,14 @@ Outcome check_protocol(Runner& runner, const Protocol& protocol, const Destinati
       throw InputError("--out: the picture is an SVG, so its name must end in .svg");
     const std::unique_ptr<Study> study =
         read_study(protocol.source().read(inputs), inputs, protocol.source().phantom);
-    Outcome outcome;
-    for (const Headline& line : study->description()) outcome.text += wrapped(line);
-    if (const std::string drawing = study->picture(); !drawing.empty()) {
-      write_outputs({{out, drawing}}, inputs.files(), picture.force || is_drawing(out, kScanPictureTitle));
-      outcome.text += fmt::format("\nThe picture is in {}\n", out.string());
-    }
-    return outcome;
+    std::string text;
+    for (const Headline& line : study->description()) text += wrapped(line);
+    std::string drawing = study->picture();
+    if (drawing.empty()) return Outcome{text};
+    Destination destination = picture;
+    destination.force = picture.force || is_drawing(out, kScanPictureTitle);
+    return deliver(text, {{out, std::move(drawing)}}, destination, inputs.files(),
+                   "The picture is in " + out.string());
   });
 }
 

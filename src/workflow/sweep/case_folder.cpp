@@ -112,9 +112,11 @@ std::unique_ptr<FileLock> CaseFolder::try_lock(const Case& one) const { return l
 void CaseFolder::store(const Case& one, ResultData& done, const std::vector<InputFile>& inputs,
                        const std::string& page, const FileLock& lock) {
   std::vector<std::string> made_from = {one.definition};
-  for (const InputFile& input : inputs)
+  for (const InputFile& input : inputs) {
+    if (held_kind(input.path)) continue;  // Its digest is part of its name, and so of the case's definition.
     made_from.push_back(fmt::format(
         "{} {}", input.sha256, portable_name(input, sweep_.path().parent_path(), has_personal_file(inputs))));
+  }
   Hdf5File file = result_file(done);
   file.write(kMadeFrom, made_from);
   file.write_scalar(kWithoutGoal, sweep_.definition_without_goal(one));

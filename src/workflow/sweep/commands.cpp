@@ -72,7 +72,12 @@ Outcome collect_cases(const Sweep& sweep, const SweepRequest& request, InputFile
       done == 0 ? "No table was written, since no case is done. Any earlier tables are unchanged\n"
                 : fmt::format("The doses are in {} and sweep.h5, and the totals in summary.csv\n",
                               (out / "sweep.csv").string());
-  return {status_text(sweep, statuses) + tables, done == std::ssize(statuses)};
+  Outcome outcome = {status_text(sweep, statuses) + tables, done == std::ssize(statuses)};
+  for (const char* table : {sweep::kDosesCsv, sweep::kSummaryCsv}) {
+    if (std::error_code ignored; done > 0 && std::filesystem::exists(out / table, ignored))
+      outcome.files.push_back({out / table});
+  }
+  return outcome;
 }
 
 Outcome submit_cases(const Sweep& sweep, const SweepRequest& request, const Control& control,

@@ -70,6 +70,7 @@ std::optional<fs::path> PathFinder::restore(const fs::path& stored, const fs::pa
 bool names_a_file(Node value, std::string_view key, const InputFiles& inputs) {
   const fs::path written = value.text();
   const std::string last = lower_case(split(key, '.').back());
+  if (held_kind(written)) return false;
   if (last == "file" || last == "ct") return true;
   if (last == "phantom") return !is_built_in_name(value, inputs);
   // An extension must start with a letter, so that a name such as adult-female-87.5kg is not taken for a

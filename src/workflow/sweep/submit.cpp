@@ -6,6 +6,7 @@
 #include <set>
 
 #include "io/output_files.hpp"
+#include "io/own_binary.hpp"
 #include "io/shell.hpp"
 #include "io/staged_file.hpp"
 #include "io/text.hpp"
@@ -117,7 +118,7 @@ std::string submit(const Sweep& sweep, const std::vector<Case>& pending, const S
   check_sample_of_cases(sweep, pending, notes);
   JobArray array = {job_name(sweep.path()), task_count(pending, submission.slurm, notes), {}, {}};
   const fs::path folder = new_folder(out, for_real);
-  const std::string program = fs::read_symlink("/proc/self/exe").string();
+  const std::string program = own_program().string();
   array.collect = {program, "sweep", "collect", sweep.path().string(), "--out", out.string()};
   array.run = {program, "sweep",      "run",     sweep.path().string(),
                "--out", out.string(), "--cases", (folder / "cases.txt").string()};

@@ -12,6 +12,7 @@
 #include "io/sha256.hpp"
 #include "io/text.hpp"
 #include "phantom/built_in.hpp"
+#include "phantom/phantom_reader.hpp"
 #include "workflow/sweep/goal.hpp"
 
 namespace kerma::sweep {
@@ -226,16 +227,7 @@ Node Sweep::protocol(const Case& one) const {
   });
   Node file = settings[0]->value.clone();
   for (const Setting* each : std::span(settings).subspan(1)) {
-    const std::optional<Node> phantom = file.find("phantom");
-    // A key such as phantom.mass_kg needs a mapping, so a phantom that is given by its name alone is first
-    // turned into a mapping.
-    if (is_of_phantom(each->key) && each->key.find('.') != std::string::npos && phantom &&
-        !phantom->is_mapping()) {
-      std::error_code ignored;
-      file.set("phantom", "{}", path_.string());
-      file.set_node(fs::exists(phantom->clone().path(), ignored) ? "phantom.file" : "phantom.built_in",
-                    *phantom);
-    }
+    spell_out_phantom(file, each->key);
     // An empty value removes its key. The key is set first, so that removing it is no error if it was absent.
     if (each->value.is_empty()) file.set_text(each->key, "none", path_.string());
     file.set_node(each->key, each->value);

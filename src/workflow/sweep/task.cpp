@@ -181,8 +181,8 @@ class Task {
   }
 
   void log(std::size_t index, const std::string& outcome) {
-    session_.log_status(
-        fmt::format("[{}/{}] {}: {}", index + 1, cases_.size(), sweep_.description(cases_[index]), outcome));
+    session_.log_step(index + 1, cases_.size(),
+                      fmt::format("{}: {}", sweep_.description(cases_[index]), outcome));
   }
 
   const Sweep& sweep_;

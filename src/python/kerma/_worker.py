@@ -1,0 +1,128 @@
+"""Runs the library's long calls on a thread of their own.
+
+The caller's thread only waits. So it can receive Ctrl-C, and it is the one that shows progress and raises warnings.
+"""
+
+import logging
+import os
+import queue
+import sys
+import threading
+import warnings
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from types import FrameType
+from typing import TypeVar
+
+from . import _core
+from ._progress import ProgressBar
+
+T = TypeVar("T")
+ProgressChoice = bool | Callable[[_core.Progress], object] | None
+Inbox = queue.SimpleQueue[_core.Message | _core.Progress | None]
+
+# A signal may be delivered to any thread, so the caller wakes this often to look for one.
+_WAKE_SECONDS = 0.1
+_log = logging.getLogger("kerma")
+
+
+class KermaWarning(UserWarning):
+    """The input can be used, but perhaps not as its author meant."""
+
+
+def warn(text: str) -> None:
+    """Issues a warning that points at the line from which the package was called."""
+    level = 1
+    frame: FrameType | None = sys._getframe()
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(text, KermaWarning, stacklevel=level)
+
+
+class _Engine:
+    """The library's runner, with the one thread that may use it."""
+
+    def __init__(self, options: _core.RunnerOptions) -> None:
+        # The list holds the inbox of the call in progress. The log must not refer to `self`, since Python cannot
+        # collect a cycle that passes through the library.
+        inboxes = self.inboxes = [Inbox()]
+        self.runner = _core.Runner(options, lambda message: inboxes[0].put(message))
+        self.thread = ThreadPoolExecutor(1, "kerma")
+        self.process = os.getpid()
+
+
+# A forked process inherits engines whose threads are gone, and whose GPU memory is not its own to free.
+_inherited: list[_Engine] = []
+
+
+class Worker:
+    """Makes one call to the library at a time, whichever threads ask. It starts at the first call."""
+
+    def __init__(self, options: _core.RunnerOptions, progress: ProgressChoice) -> None:
+        self._options = options
+        self._progress = progress
+        self._engine: _Engine | None = None
+        self._lock = threading.Lock()
+
+    def call(self, work: Callable[[_core.Runner, _core.Control], T]) -> T:
+        """Returns what `work` does. Any exception in this thread, such as Ctrl-C, first stops the work."""
+        engine, inbox, control = self._started(), Inbox(), _core.Control()
+        if self._progress is not False:
+            control.report_to(inbox.put)
+
+        def job() -> T:
+            engine.inboxes[0] = inbox
+            return work(engine.runner, control)
+
+        future: Future[T] | None = None
+        try:
+            future = engine.thread.submit(job)
+            future.add_done_callback(lambda _: inbox.put(None))
+            self._follow(inbox)
+        except BaseException:
+            control.request_stop()
+            if future is not None and not future.cancel():
+                wait([future])
+            raise
+        error = future.exception()
+        if isinstance(error, _core.InputError):
+            # The message says all that there is to say, so the frames of the other thread are left out.
+            raise error.with_traceback(None)
+        return future.result()
+
+    def close(self) -> None:
+        """Waits for the calls in progress, and frees the caches and the GPU's memory."""
+        with self._lock:
+            self._forget_inherited()
+            engine, self._engine = self._engine, None
+        if engine is not None:
+            engine.thread.shutdown()
+
+    def _forget_inherited(self) -> None:
+        if self._engine is not None and self._engine.process != os.getpid():
+            _inherited.append(self._engine)
+            self._engine = None
+
+    def _started(self) -> _Engine:
+        with self._lock:
+            self._forget_inherited()
+            if self._engine is None:
+                self._engine = _Engine(self._options)
+            return self._engine
+
+    def _follow(self, inbox: Inbox) -> None:
+        with ProgressBar(False if callable(self._progress) else self._progress) as bar:
+            while True:
+                try:
+                    news = inbox.get(timeout=_WAKE_SECONDS)
+                except queue.Empty:
+                    continue
+                if news is None:
+                    return
+                if isinstance(news, _core.Progress):
+                    (self._progress if callable(self._progress) else bar.show_histories)(news)
+                elif news.is_warning:
+                    warn(news.text)
+                else:
+                    _log.info("%s", news.text)
+                    bar.show_status(news)
