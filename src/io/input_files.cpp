@@ -1,12 +1,14 @@
 #include "io/input_files.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <ctime>
 #include <future>
 #include <memory>
 
@@ -84,6 +86,17 @@ void check_count(const fs::path& path, std::size_t found, std::size_t bytes, con
                    : fmt::format("the array holds more than the {} bytes that {} needs", bytes, expectation));
 }
 
+// Returns a text that changes whenever the file does. It returns nothing for a file that was changed moments
+// ago, since a second change could then fall within the same tick of the file system's clock.
+std::optional<std::string> settled_state_of(const fs::path& path) {
+  constexpr std::time_t kSettlingSeconds = 3;
+  struct stat state = {};
+  if (stat(path.c_str(), &state) != 0 || state.st_ctim.tv_sec > std::time(nullptr) - kSettlingSeconds)
+    return std::nullopt;
+  return fmt::format("{} {} {} {} {}", state.st_ino, state.st_size, state.st_ctim.tv_sec,
+                     state.st_ctim.tv_nsec, path.native());
+}
+
 }  // namespace
 
 std::string bare_name(const std::filesystem::path& path) {
@@ -98,8 +111,23 @@ std::shared_ptr<const HeldFile> InputFiles::read_held(const fs::path& path) {
   return file;
 }
 
-std::string InputFiles::read_text(const fs::path& path) {
-  if (held_kind(path)) return decode_text(read_held(path)->as<std::string>("a table or a text"));
+std::shared_ptr<const DigestedText> InputFiles::read_digested(const fs::path& path) {
+  if (held_kind(path)) {
+    const std::shared_ptr<const HeldFile> held = read_held(path);
+    return std::make_shared<DigestedText>(
+        DigestedText{decode_text(held->as<std::string>("a table or a text")), {held->name, held->sha256}});
+  }
+  const bool may_be_built_in = path.native().starts_with((data_folder() / "phantoms/").native()) ||
+                               path.native().starts_with((data_folder() / "protocols/").native());
+  const std::optional<std::string> state = may_be_built_in ? settled_state_of(path) : std::nullopt;
+  const auto read = [&] { return read_from_disk(path); };
+  std::shared_ptr<const DigestedText> found =
+      state ? cache().get<DigestedText>("text", *state, read) : std::make_shared<DigestedText>(read());
+  add(found->file);
+  return found;
+}
+
+DigestedText InputFiles::read_from_disk(const fs::path& path) const {
   std::string bytes;
   read_chunks(path, kChunkBytes / 16, [&](std::string_view chunk) {
     bytes += chunk;
@@ -112,8 +140,7 @@ std::string InputFiles::read_text(const fs::path& path) {
   std::string text = decode_text(bytes);
   if (text.find('\0') != std::string::npos)
     refuse(path, "this is not a text file in UTF-8, UTF-16 or Windows-1252");
-  record(path, sha256(bytes));
-  return text;
+  return {std::move(text), entry_for(path, sha256(bytes))};
 }
 
 std::string InputFiles::digest(std::string facts) const {
@@ -168,13 +195,15 @@ void InputFiles::record_while(const std::vector<fs::path>& paths, const std::fun
   add(recorded.get());
 }
 
-void InputFiles::record(const fs::path& path, std::string digest) {
+void InputFiles::record(const fs::path& path, std::string digest) { add(entry_for(path, std::move(digest))); }
+
+InputFile InputFiles::entry_for(const fs::path& path, std::string digest) const {
   const fs::path within = fs::absolute(path).lexically_relative(fs::absolute(data_folder() / ""));
   // A user may keep a patient's images in the data folder. So only tables and YAML files there count as built
   // in.
   const bool is_built_in = (within.extension() == ".csv" || within.extension() == ".yaml") &&
                            (*within.begin() == "phantoms" || *within.begin() == "protocols");
-  add({fs::absolute(path).string(), std::move(digest), false, is_built_in ? within.string() : ""});
+  return {fs::absolute(path).string(), std::move(digest), false, is_built_in ? within.string() : ""};
 }
 
 std::string read_text_file(const fs::path& path) { return InputFiles(fs::path(".")).read_text(path); }

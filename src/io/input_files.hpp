@@ -26,6 +26,13 @@ struct InputFile {
   std::string built_in_path = {};
 };
 
+struct DigestedText {
+  std::string text;
+  InputFile file;
+
+  std::size_t bytes() const { return text.size(); }
+};
+
 // Returns the last part of a path without `.gz` and one more extension, so "a/ct.nii.gz" gives "ct".
 std::string bare_name(const std::filesystem::path& path);
 
@@ -64,7 +71,10 @@ class InputFiles {
 
   // Returns the file's text as UTF-8 with LF line ends, and adds the file to the list. Throws InputError if
   // the file is not text, or is larger than kMaxTextFileBytes.
-  std::string read_text(const std::filesystem::path& path);
+  std::string read_text(const std::filesystem::path& path) { return read_digested(path)->text; }
+  // Works like read_text, and also gives the file's digest. A built-in file that the file system shows to be
+  // unchanged comes from the cache, since every run reads some twenty of them.
+  std::shared_ptr<const DigestedText> read_digested(const std::filesystem::path& path);
 
   // Throws InputError unless the file, gzipped or not, has a size that could hold an array of `bytes`. Call
   // this before allocating the destination of read_array. `expectation` is a phrase for the message that says
@@ -116,6 +126,9 @@ class InputFiles {
   const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
+  InputFile entry_for(const std::filesystem::path& path, std::string digest) const;
+  DigestedText read_from_disk(const std::filesystem::path& path) const;
+
   std::shared_ptr<Workspace> workspace_;
   std::vector<InputFile> files_;
   std::vector<std::string> warnings_;

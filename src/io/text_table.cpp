@@ -11,6 +11,7 @@
 #include <span>
 
 #include "core/error.hpp"
+#include "io/digest.hpp"
 #include "io/text.hpp"
 #include "io/written_number.hpp"
 
@@ -126,7 +127,23 @@ bool may_be_one_number(const std::string& left, const std::string& right) {
 
 TextTable TextTable::read(const std::filesystem::path& path, const std::vector<Names>& required,
                           InputFiles& inputs, LongRows long_rows) {
-  TextTable table = parse(inputs.read_text(path), path.string(), required, long_rows);
+  struct Parsed {
+    TextTable table;
+    std::size_t characters;
+    std::size_t bytes() const { return 10 * characters; }
+  };
+  const std::shared_ptr<const DigestedText> read = inputs.read_digested(path);
+  const auto parse_text = [&] {
+    return Parsed{parse(read->text, path.string(), required, long_rows), read->text.size()};
+  };
+  // Every run reads the same built-in tables.
+  TextTable table =
+      read->file.built_in_path.empty()
+          ? parse_text().table
+          : inputs.cache()
+                .get<Parsed>("table", Digest::of(path.native(), read->file.sha256, required, long_rows),
+                             parse_text)
+                ->table;
   const auto warn = [&](const char* what, const std::vector<int>& lines) {
     constexpr std::size_t kMostListed = 8;
     if (lines.empty()) return;

@@ -4,12 +4,12 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <cctype>
 #include <iomanip>
 #include <set>
 #include <sstream>
 
 #include "core/error.hpp"
-#include "io/sha256.hpp"
 #include "io/text.hpp"
 #include "io/yaml_data.hpp"
 
@@ -134,9 +134,9 @@ Node Node::read(const std::filesystem::path& path, InputFiles& inputs) {
     std::size_t bytes() const { return 40 * characters; }
   };
   // Parsing takes much longer than copying a tree, and every case of a sweep reads the same files.
-  const std::string text = inputs.read_text(path);
-  const auto parsed = inputs.cache().get<Parsed>("YAML", path.string() + "\n" + sha256(text), [&] {
-    return Parsed{parse(text, path.string(), path.parent_path()), text.size()};
+  const std::shared_ptr<const DigestedText> read = inputs.read_digested(path);
+  const auto parsed = inputs.cache().get<Parsed>("YAML", path.string() + "\n" + read->file.sha256, [&] {
+    return Parsed{parse(read->text, path.string(), path.parent_path()), read->text.size()};
   });
   return parsed->tree.clone();
 }
@@ -156,8 +156,17 @@ Node Node::of_texts(const std::vector<std::string>& texts, const std::string& so
 
 Node Node::get(const std::string& key, const std::string& default_yaml) {
   if (std::optional<Node> found = find(key)) return *found;
+  Builder builder({data_->source->name, data_->source->folder, false});
+  // Nearly every default is one word or number, and starting the parser for each would slow every run.
+  const bool is_plain = !default_yaml.empty() && std::ranges::all_of(default_yaml, [](unsigned char c) {
+    return std::isalnum(c) != 0;
+  });
   Node child =
-      Builder({data_->source->name, data_->source->folder, false}).parse(default_yaml, child_name(key));
+      is_plain ? builder.empty_node(child_name(key), 1) : builder.parse(default_yaml, child_name(key));
+  if (is_plain) {
+    child.data_->kind = Data::Kind::kValue;
+    child.data_->value = default_yaml;
+  }
   child.data_->key = key;
   data_->children.push_back(child);
   return child;

@@ -24,10 +24,14 @@ std::string description_of(Node value, const Material& surroundings) {
   return Digest::of(value.dump(), folders_of(value), surroundings);
 }
 
-bool files_are_unchanged(const LoadedPhantom& phantom) {
-  return std::ranges::all_of(phantom.files, [](const InputFile& file) {
-    return held_kind(file.path) || digest_of_input(file.path) == file.sha256;
-  });
+bool is_unchanged(const InputFile& file, InputFiles unrecorded) {
+  if (held_kind(file.path)) return true;
+  if (file.built_in_path.empty()) return digest_of_input(file.path) == file.sha256;
+  try {
+    return unrecorded.read_digested(file.path)->file.sha256 == file.sha256;
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 // A variant of a loaded phantom, such as one in other surroundings, has to be read from that phantom's files.
@@ -62,6 +66,10 @@ std::shared_ptr<const LoadedPhantom> load_phantom(Node mapping, const Material& 
         Digest::of(own.digest(value.canonical()), surroundings, static_cast<const LabelSet&>(data));
     return LoadedPhantom{std::move(data), std::move(digest), value.clone(),
                          surroundings,    own.files(),       own.warnings()};
+  };
+  const auto files_are_unchanged = [&](const LoadedPhantom& cached) {
+    return std::ranges::all_of(cached.files,
+                               [&](const InputFile& file) { return is_unchanged(file, inputs.fresh()); });
   };
   std::shared_ptr<const LoadedPhantom> phantom =
       given && description_of(given->keys, given->surroundings) == description &&

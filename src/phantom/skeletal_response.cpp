@@ -6,7 +6,6 @@
 
 #include "core/error.hpp"
 #include "core/units.hpp"
-#include "io/sha256.hpp"
 #include "io/text.hpp"
 #include "io/text_table.hpp"
 #include "phantom/skeleton.hpp"
@@ -117,26 +116,27 @@ void complete_from_average(ResponseFunction& function, const ResponseFunction& a
 }
 
 // Every run reads these tables, and parsing them takes about a third of the time for its whole protocol.
-ResponseTable cached_response_columns(const std::string& text, const std::string& source, Cache& cache) {
+ResponseTable cached_response_columns(const DigestedText& read, const std::string& source, Cache& cache) {
   struct Parsed {
     ResponseTable table;
     std::size_t characters;
     std::size_t bytes() const { return 4 * characters; }
   };
-  const auto parse = [&] { return Parsed{read_response_columns(text, source), text.size()}; };
-  return cache.get<Parsed>("skeletal response", sha256(text), parse)->table;
+  const auto parse = [&] { return Parsed{read_response_columns(read.text, source), read.text.size()}; };
+  return cache.get<Parsed>("skeletal response", read.file.sha256, parse)->table;
 }
 
 }  // namespace
 
 std::map<std::uint32_t, SkeletalResponse> read_skeletal_responses(const std::filesystem::path& path,
                                                                   InputFiles& inputs) {
-  const std::string text = inputs.read_text(path);
+  const std::shared_ptr<const DigestedText> read = inputs.read_digested(path);
+  const std::string& text = read->text;
   const bool wide = std::ranges::any_of(split(text, '\n'), is_wide_row);
   std::map<std::uint32_t, SkeletalResponse> responses;
   for (const auto& [site, values_by_energy] :
        wide ? read_wide_rows(text, path.string(), inputs)
-            : cached_response_columns(text, path.string(), inputs.cache())) {
+            : cached_response_columns(*read, path.string(), inputs.cache())) {
     const std::string where =
         fmt::format("{}: the response{} of", path.string(), site > 0 ? fmt::format(" at site {}", site) : "");
     responses[site] = {function_of(values_by_energy, 0, where + " red marrow"),

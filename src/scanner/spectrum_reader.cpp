@@ -42,13 +42,23 @@ Spectrum read_file_for_kvp(Node files, Node kvp, InputFiles& inputs) {
   return read_tube_spectrum(*file, wanted, inputs);
 }
 
-Spectrum cached_tungsten_spectrum(double kvp, double anode_angle_deg, Cache& cache) {
+template <class Compute>
+Spectrum cached_spectrum(const char* kind, const std::string& key, Cache& cache, Compute compute) {
   struct Entry {
     Spectrum spectrum;
     std::size_t bytes() const { return spectrum.size() * sizeof(SpectrumBin); }
   };
-  const auto compute = [&] { return Entry{tungsten_spectrum(kvp, anode_angle_deg)}; };
-  return cache.get<Entry>("spectrum", Digest::of(kvp, anode_angle_deg), compute)->spectrum;
+  return cache.get<Entry>(kind, key, [&] { return Entry{compute()}; })->spectrum;
+}
+
+Spectrum cached_tungsten_spectrum(double kvp, double anode_angle_deg, Cache& cache) {
+  return cached_spectrum("spectrum", Digest::of(kvp, anode_angle_deg), cache,
+                         [&] { return tungsten_spectrum(kvp, anode_angle_deg); });
+}
+
+Spectrum cached_filtered(const Spectrum& spectrum, const std::vector<Layer>& layers, Cache& cache) {
+  return cached_spectrum("filtered spectrum", Digest::of(spectrum, layers), cache,
+                         [&] { return filtered(spectrum, layers); });
 }
 
 Spectrum read_unfiltered(Node node, Node settings, InputFiles& inputs) {
@@ -98,9 +108,10 @@ Spectrum read_spectrum(Node node, Node settings, const std::vector<Layer>& later
   constexpr double kLeastTransmission = 1e-30;
   node.allow({"anode_angle_deg", "file", "files", "energy_keV", "filtration"});
   const std::vector<Layer> layers = all_layers(node, later_filters);
-  Spectrum spectrum = filtered(
-      split_at(read_unfiltered(node, settings, inputs), absorption_edges_keV(layers)), all_layers(node, {}));
-  if (photon_count(filtered(spectrum, later_filters)) < kLeastTransmission)
+  Spectrum spectrum =
+      cached_filtered(split_at(read_unfiltered(node, settings, inputs), absorption_edges_keV(layers)),
+                      all_layers(node, {}), inputs.cache());
+  if (photon_count(cached_filtered(spectrum, later_filters, inputs.cache())) < kLeastTransmission)
     node.fail("no photon gets through the filters");
   if (node.find("anode_angle_deg") && !stops_l_lines(layers)) {
     inputs.warn(

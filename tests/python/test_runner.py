@@ -47,6 +47,12 @@ def test_a_warning_points_at_the_callers_line():
     assert [str(warning.message) for warning in caught] == result.warnings
 
 
+def test_a_loop_gives_each_warning_once_unless_the_filters_ask_for_all():
+    script = "import kerma\nfor seed in range(3): kerma.run('head', histories=1e3, seed=seed).organs.describe()"
+    assert python(script).stderr.count("under 100 voxels") == 1
+    assert python(script, "env", "PYTHONWARNINGS=always").stderr.count("under 100 voxels") == 3
+
+
 def test_ctrl_c_stops_a_run_and_leaves_the_runner_usable():
     def press_ctrl_c(progress):
         if not pressed:

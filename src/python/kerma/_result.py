@@ -42,12 +42,12 @@ class Result:
     @property
     def organs(self) -> pd.DataFrame:
         """The table of organs.csv, indexed by organ."""
-        return self.table("organs").set_index("organ")
+        return self._table("organs", "organ")
 
     @property
     def labels(self) -> pd.DataFrame:
         """The table of labels.csv, indexed by the labels' ids."""
-        return self.table("labels").set_index("id")
+        return self._table("labels", "id")
 
     @property
     def summary(self) -> pd.Series[float]:
@@ -63,6 +63,9 @@ class Result:
 
     def table(self, name: str) -> pd.DataFrame:
         """Returns a table such as "rotations", "scans", "modulation" or "regions", with its CSV file's columns."""
+        return self._table(name, None)
+
+    def _table(self, name: str, index: str | None) -> pd.DataFrame:
         names = None
         if f"{name}.csv" in self._core.file_names():
             text = self._core.file(f"{name}.csv")
@@ -71,7 +74,8 @@ class Result:
             if not {f"{name}/{one}" for one in names} <= set(self.array_names):
                 return read_table(text)
         columns = self._core.table(name)
-        return pd.DataFrame({one: _signed(columns[one]) for one in names or columns})
+        rows = None if index is None else pd.Index(_signed(columns[index]), name=index)
+        return pd.DataFrame({one: _signed(columns[one]) for one in names or columns if one != index}, rows)
 
     def array(self, name: str) -> NDArray[Any]:
         """Returns a dataset of result.h5 by its path, such as "reflectance/fraction". `array_names` lists them."""

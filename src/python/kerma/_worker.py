@@ -11,8 +11,7 @@ import threading
 import warnings
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from types import FrameType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from . import _core
 from ._progress import ProgressBar
@@ -30,13 +29,26 @@ class KermaWarning(UserWarning):
     """The input can be used, but perhaps not as its author meant."""
 
 
+# Python shows a warning once for each line, but forgets that it has whenever a filter is set, as pandas does in many of
+# its calls. So this remembers the warnings that were not to be repeated, each with the filters that said so.
+_given: dict[tuple[str, str, int], list[object]] = {}
+_MOST_REMEMBERED = 10_000
+
+
 def warn(text: str) -> None:
     """Issues a warning that points at the line from which the package was called."""
-    level = 1
-    frame: FrameType | None = sys._getframe()
-    while frame is not None and frame.f_globals.get("__package__") == __package__:
-        frame, level = frame.f_back, level + 1
-    warnings.warn(text, KermaWarning, stacklevel=level)
+    frame = sys._getframe()
+    while frame.f_back is not None and frame.f_globals.get("__package__") == __package__:
+        frame = frame.f_back
+    key = (text, frame.f_code.co_filename, frame.f_lineno)
+    if _given.get(key) == warnings.filters:
+        return
+    registry: dict[Any, Any] = {}
+    warnings.warn_explicit(text, KermaWarning, key[1], key[2], frame.f_globals.get("__name__", "<string>"), registry)
+    if (text, KermaWarning, key[2]) in registry:
+        if len(_given) >= _MOST_REMEMBERED:
+            _given.clear()
+        _given[key] = list(warnings.filters)
 
 
 class _Engine:
