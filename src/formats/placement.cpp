@@ -84,6 +84,14 @@ void Placement::set_spacing(Vec3d voxel_mm) {
 
 void Placement::set_first_centre(Vec3d centre_mm) { corner_mm = centre_mm - along(step_mm, {0.5, 0.5, 0.5}); }
 
+Placement placement_of(const GridFrame& frame) {
+  Placement place;
+  place.shape = frame.shape;
+  place.set_spacing(frame.voxel_mm);
+  place.corner_mm = frame.bounds().low;
+  return place;
+}
+
 std::optional<Axes> axes_of_letters(std::string_view letters) {
   if (letters.size() != 3) return std::nullopt;
   Axes axes = {};

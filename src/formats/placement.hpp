@@ -31,6 +31,9 @@ struct Placement {
   void set_first_centre(Vec3d centre_mm);
 };
 
+// Returns the placement of an array that lies on this grid.
+Placement placement_of(const GridFrame& frame);
+
 // Returns the three unit vectors that letters such as RAS stand for, or nothing if the letters do not name
 // three different axes.
 std::optional<Axes> axes_of_letters(std::string_view letters);

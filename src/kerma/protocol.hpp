@@ -25,6 +25,8 @@ class Phantom {
 
   // Returns a SHA-256 digest of the phantom's YAML keys and of the contents of its files.
   const std::string& digest() const;
+  // Throws InputError if one of its files has changed or gone, so that yaml() no longer describes it.
+  void require_unchanged_files() const;
   // Returns the value of the key `phantom` that describes it, and the memory files which that value names.
   std::string yaml() const;
   const std::vector<MemoryFile>& memory_files() const { return memory_files_; }

@@ -22,8 +22,8 @@ Arms place_arms(Node protocol, InputFiles& inputs) {
     // The edited body would otherwise be scanned in another posture than the body that it was made from.
     if (wanted_up && edited.arms_follow_protocol)
       wanted->fail(
-          "the phantom was edited with its arms down, and they can no longer be raised; give it "
-          "`arms: up` before you edit it, or `arms: down` to keep them there");
+          "the phantom was edited with its arms down, and they can no longer be raised; make the original "
+ "with `arms: up`, or with `arms: down` to keep them there, and edit that");
     return edited.arms;
   }
 

@@ -34,16 +34,16 @@ bool is_unchanged(const InputFile& file, InputFiles unrecorded) {
   }
 }
 
+[[noreturn]] void refuse_changed(const InputFile& file) {
+  throw InputError(file.path + ": this file has changed since the phantom was loaded, and must be read again for a sweep, a database, or other keys, arms or surroundings; load the phantom again");
+}
+
 // A variant of a loaded phantom, such as one in other surroundings, has to be read from that phantom's files.
 // It would be another body if they have changed since.
 void require_same_files(const LoadedPhantom& given, const InputFiles& inputs) {
   for (const InputFile& file : given.files) {
     const auto now = std::ranges::find(inputs.files(), file.path, &InputFile::path);
-    if (now != inputs.files().end() && now->sha256 != file.sha256) {
-      throw InputError(file.path +
-                       ": this file has changed since the phantom was loaded, and the protocol needs the "
-                       "phantom with other keys, arms or surroundings; load the phantom again");
-    }
+    if (now != inputs.files().end() && now->sha256 != file.sha256) refuse_changed(file);
   }
 }
 
@@ -51,7 +51,7 @@ void require_same_files(const LoadedPhantom& given, const InputFiles& inputs) {
 
 std::shared_ptr<const LoadedPhantom> load_phantom(Node mapping, const Material& surroundings,
                                                   InputFiles& inputs,
-                                                  const std::shared_ptr<const LoadedPhantom>& given) {
+                                                  const std::shared_ptr<const LoadedPhantom>& given, Keep keep) {
   const Node value = mapping.at("phantom");
   const std::string description = description_of(value, surroundings);
   // An image shows what its rays cross, so a projection has no use for a body beyond a CT.
@@ -59,13 +59,15 @@ std::shared_ptr<const LoadedPhantom> load_phantom(Node mapping, const Material& 
   const bool is_whole = !study || !same_letters(study->text(), "projection");
   const auto read = [&] {
     InputFiles own = inputs.fresh();
-    PhantomData data = (is_whole ? read_whole_phantom : read_phantom)(value, surroundings, own);
+    std::optional<PhantomData> images;
+    PhantomData data = is_whole ? read_whole_phantom(value, surroundings, own, keep == Keep::kAlsoImages ? &images : nullptr) : read_phantom(value, surroundings, own);
+    if (images && images->geometry == data.geometry) images.reset();
     // The canonical form of the keys has lost their order, which decides the order of the organs. So the
     // labels and organs go into the digest too.
     std::string digest =
         Digest::of(own.digest(value.canonical()), surroundings, static_cast<const LabelSet&>(data));
     return LoadedPhantom{std::move(data), std::move(digest), value.clone(),
-                         surroundings,    own.files(),       own.warnings()};
+                         surroundings,    own.files(),       own.warnings(), std::move(images)};
   };
   const auto files_are_unchanged = [&](const LoadedPhantom& cached) {
     return std::ranges::all_of(cached.files,
@@ -75,7 +77,7 @@ std::shared_ptr<const LoadedPhantom> load_phantom(Node mapping, const Material& 
       given && description_of(given->keys, given->surroundings) == description &&
               (is_whole || given->data.geometry->inset() == nullptr)
           ? given
-          : inputs.cache().get<LoadedPhantom>("phantom", description + (is_whole ? "" : " as stored"), read,
+          : inputs.cache().get<LoadedPhantom>("phantom", description + (!is_whole ? " as stored" : keep == Keep::kAlsoImages ? " with its images" : ""), read,
                                               files_are_unchanged);
   mapping.at("phantom").overwrite(phantom->keys);
   for (const InputFile& file : phantom->files) inputs.add(file);
@@ -84,15 +86,10 @@ std::shared_ptr<const LoadedPhantom> load_phantom(Node mapping, const Material& 
   return phantom;
 }
 
-std::shared_ptr<const LoadedPhantom> stored_form_of(const std::shared_ptr<const LoadedPhantom>& phantom,
-                                                    InputFiles& inputs) {
-  if (phantom->data.geometry->densities().empty()) return phantom;
-  Node mapping = Node::parse("{study: projection}", "phantom");
-  mapping.set_node("phantom", phantom->keys);
-  InputFiles own = inputs.fresh();
-  std::shared_ptr<const LoadedPhantom> stored = load_phantom(mapping, phantom->surroundings, own);
-  require_same_files(*phantom, own);
-  return stored;
+void require_unchanged_files(const LoadedPhantom& phantom, const InputFiles& inputs) {
+  for (const InputFile& file : phantom.files) {
+    if (!is_unchanged(file, inputs.fresh())) refuse_changed(file);
+  }
 }
 
 }  // namespace kerma

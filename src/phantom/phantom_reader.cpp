@@ -33,8 +33,11 @@ void allow_with_extension(Node keys, Node::Names names) {
   keys.allow(names);
 }
 
-// Says whether a patient's CT is to be extended to a whole body.
-enum class Extent { kAsStored, kWholeBody };
+// Says whether a patient's CT is to be extended to a whole body, and where to leave it as it was before that.
+struct Extent {
+  bool is_whole_body = false;
+  std::optional<PhantomData>* as_stored = nullptr;
+};
 
 PhantomData read_named_phantom(Node value, const Material& surroundings, Extent extent, InputFiles& inputs);
 
@@ -53,7 +56,7 @@ PhantomData read_bare_phantom(Node keys, const Material& surroundings, InputFile
     keys.allow({"file", "add"});
     if (Node::read(file->path(), inputs).find("add"))
       file->fail("this phantom has an `add` of its own; list all the shapes there");
-    return read_named_phantom(*file, surroundings, Extent::kAsStored, inputs);
+    return read_named_phantom(*file, surroundings, {}, inputs);
   }
   if (file && format_of(file->path()) == Format::kNative) {
     allow_with_extension(keys, {"file", "organs", "skeleton", "add"});
@@ -72,7 +75,8 @@ PhantomData read_phantom_keys(Node keys, const Material& surroundings, Extent ex
   PhantomData phantom = read_bare_phantom(keys, surroundings, inputs);
   if (!keys.find("built_in")) read_patient_keys(keys, phantom);
   if (const std::optional<Node> add = keys.find("add")) phantom = with_additions(phantom, *add, inputs);
-  if (extent == Extent::kAsStored || keys.find("built_in")) return phantom;
+  if (!extent.is_whole_body || keys.find("built_in")) return phantom;
+  if (extent.as_stored != nullptr) *extent.as_stored = phantom;
   return whole_body_of(std::move(phantom), keys, inputs);
 }
 
@@ -131,11 +135,11 @@ PhantomData read_to_extent(Node value, const Material& surroundings, Extent exte
 }  // namespace
 
 PhantomData read_phantom(Node value, const Material& surroundings, InputFiles& inputs) {
-  return read_to_extent(value, surroundings, Extent::kAsStored, inputs);
+  return read_to_extent(value, surroundings, {}, inputs);
 }
 
-PhantomData read_whole_phantom(Node value, const Material& surroundings, InputFiles& inputs) {
-  return read_to_extent(value, surroundings, Extent::kWholeBody, inputs);
+PhantomData read_whole_phantom(Node value, const Material& surroundings, InputFiles& inputs, std::optional<PhantomData>* as_stored) {
+  return read_to_extent(value, surroundings, {true, as_stored}, inputs);
 }
 
 void spell_out_phantom(Node protocol, const std::string& key) {

@@ -57,6 +57,7 @@ void bind_inputs(nb::module_& module) {
   nb::class_<Phantom>(module, "Phantom")
       .def_prop_ro("digest", &Phantom::digest)
       .def_prop_ro("yaml", &Phantom::yaml)
+      .def("require_unchanged_files", &Phantom::require_unchanged_files, WithoutGil())
       .def("memory_files", &Phantom::memory_files, nb::rv_policy::copy);
   nb::class_<PhantomVoxels>(module, "PhantomVoxels")
       .def_ro("voxel_mm", &PhantomVoxels::voxel_mm)

@@ -24,7 +24,7 @@ SampleType sample_type_of(const ImageView& view, const NamedInput& input) {
                                  (view.number == ImageView::Number::kSigned ? 1 : 0));
 }
 
-Placement placement_of(const ImageView& view, const NamedInput& input) {
+Placement placement_of_view(const ImageView& view, const NamedInput& input) {
   const auto vector = [](const auto& parts) {
     return Vec3d{static_cast<double>(parts[0]), static_cast<double>(parts[1]), static_cast<double>(parts[2])};
   };
@@ -64,7 +64,7 @@ MemoryFile MemoryFile::of_image(const ImageView& view) {
   const NamedInput input(kind);
   Image image;
   image.holds = static_cast<Holds>(view.content);
-  image.place = placement_of(view, input);
+  image.place = placement_of_view(view, input);
   if (image.holds == Holds::kLabels) image.names = nifti_label_names(view.nifti_extension);
   const Samples samples = {sample_type_of(view, input)};
   image.values.reserve(view.shape[0] * view.shape[1] * view.shape[2]);

@@ -18,7 +18,7 @@ Phantom Runner::load_phantom(const Protocol& protocol) {
   session_->serve([&] {
     InputFiles inputs = session_->inputs();
     session_->comm().on_all(
-        [&] { loaded = kerma::load_phantom(protocol.source().read(inputs), air(), inputs); });
+        [&] { loaded = kerma::load_phantom(protocol.source().read(inputs), air(), inputs, protocol.source().phantom, Keep::kAlsoImages); });
     session_->log_warnings(inputs);
   });
   return {std::move(loaded), protocol.source().memory_files};

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times 1,000 chest scans in a Python loop against the same scans as a sweep. Both are whole processes.
+"""Times 1,000 chest scans in a Python loop against the same scans as a sweep. Each time includes starting the GPU.
 
     tests/benchmarks/python_loop.py [HISTORIES]
 
@@ -13,6 +13,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import kerma
+
 VOLTAGES = [80, 100, 120, 140]
 PITCHES = [round(0.8 + 0.6 * i / 250, 6) for i in range(250)]
 
@@ -21,9 +23,8 @@ def resident_mb() -> float:
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
-def loop(histories: str) -> None:
-    import kerma
-
+def seconds_of_loop(histories: str) -> float:
+    start = time.perf_counter()
     doses, memory = [], []
     for kvp in VOLTAGES:
         for pitch in PITCHES:
@@ -34,9 +35,7 @@ def loop(histories: str) -> None:
     print("Memory after the 11th and the last scan of each voltage:", *(f"{mb:.0f}" for mb in memory), "MB")
 
 
-def seconds_of(*command: str) -> float:
-    start = time.perf_counter()
-    subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
+
     return time.perf_counter() - start
 
 
@@ -45,10 +44,12 @@ def compare(histories: str) -> None:
         sweep = Path(folder, "sweep.yaml")
         varied = f"{{scan.kvp: {VOLTAGES}, scan.pitch: {PITCHES}}}"
         sweep.write_text(f"protocol: chest\nset: {{run.histories: {histories}}}\nvary: {varied}\n")
-        of_sweep = seconds_of("kerma", "sweep", "run", str(sweep), "--out", f"{folder}/out")
-    of_loop = seconds_of(sys.executable, __file__, histories, "loop")
+        start = time.perf_counter()
+        subprocess.run(["kerma", "sweep", "run", sweep, "--out", f"{folder}/out"], check=True, capture_output=True)
+        of_sweep = time.perf_counter() - start
+    of_loop = seconds_of_loop(histories)
     print(f"Sweep {of_sweep:.1f} s, loop {of_loop:.1f} s, ratio {of_loop / of_sweep:.2f}")
 
 
 if __name__ == "__main__":
-    (loop if sys.argv[2:] else compare)(sys.argv[1] if sys.argv[1:] else "1e7")
+    compare(sys.argv[1] if sys.argv[1:] else "1e7")

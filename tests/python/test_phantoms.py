@@ -1,6 +1,7 @@
 """Arrays and images become the right phantom, and a script can edit one."""
 
 import itertools
+import os
 
 import nibabel
 import numpy as np
@@ -236,6 +237,43 @@ def test_a_cropped_body_has_no_effective_dose(woman):
     upper = kerma.Volume(labels[140:], labels.voxel_mm, np.add(labels.first_centre_mm, (0, 0, 140 * 8)))
     result = kerma.run("chest", phantom=woman.replace(labels=upper), histories=2e4)
     assert "truncated" in result.organs.loc["muscle", "flags"] and "effective_dose" not in result.summary
+
+
+def test_painting_mistakes_are_not_silent(woman):
+    sheet = np.zeros(woman.labels.shape, bool)
+    sheet[160, 0] = True
+    with pytest.warns(kerma.KermaWarning, match="joins the organ 'breast'"):
+        woman.paint(sheet, "breast", "Bi")
+    assert "shield:x" in set(woman.paint(sheet, "Shield:x", "Bi").table["name"])
+    with pytest.raises(kerma.InputError, match="replaces only gas"):
+        woman.paint(woman.densities > 1.5, "shield:x", "Bi")
+    with pytest.warns(kerma.KermaWarning, match="stored with its arms down"):
+        kerma.Phantom("adult-female", voxel_mm=10).save("down.h5")
+
+
+def test_a_ct_in_the_wrong_order_of_axes_is_warned_of():
+    numbers = SimpleITK.GetArrayFromImage(SimpleITK.ReadImage(IMAGES / "ct.nii.gz"))
+    for array, is_wrong in ((numbers, False), (numbers.T, True)):
+        result = kerma.run("chest", phantom={"ct": array, "voxel_mm": 8}, histories=1e3, set=SHORT_SCAN)
+        assert any("wrong order" in warning for warning in result.warnings) == is_wrong
+
+
+def test_a_phantom_is_never_taken_from_a_changed_file():
+    image = nibabel.load(IMAGES / "ct.nii.gz")
+    image.to_filename("ct.nii")
+    patient = kerma.Phantom("ct.nii")
+    doses = doses_of(patient, **SHORT_SCAN)
+    nibabel.Nifti1Image(image.get_fdata(), image.affine * 2).to_filename("ct.nii")
+    for use in (
+        lambda: patient.replace(sex="male"),
+        lambda: kerma.run("chest", set={"phantom": patient}),
+        lambda: kerma.sweep({"protocol": "chest", "vary": {"phantom": [patient]}}),
+    ):
+        with pytest.raises(kerma.InputError, match="has changed since"):
+            use()
+    os.remove("ct.nii")
+    patient.save("patient.h5")
+    assert doses_of(patient, **SHORT_SCAN).equals(doses) and doses_of("patient.h5", **SHORT_SCAN).equals(doses)
 
 
 def test_a_saved_phantom_serves_the_command(woman):

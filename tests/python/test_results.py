@@ -113,6 +113,18 @@ def test_the_map_is_the_commands_in_the_same_place(mapped):
     np.testing.assert_allclose(own.affine, stored.affine, atol=1e-3)
 
 
+def test_an_organ_can_be_picked_from_the_map(mapped):
+    body = kerma.Phantom(COARSE)
+    brain = body.labels.on_grid_of(mapped.dose_map) == body.table.index[body.table["name"] == "brain"][0]
+    doses = mapped.labels.set_index("name")["dose_mGy"]
+    assert mapped.dose_map[brain].mean() == pytest.approx(doses["brain"], rel=1e-4)
+
+
+def test_a_result_can_be_pickled_and_its_protocol_run_again(mapped):
+    assert pickle.loads(pickle.dumps(mapped)).organs.equals(mapped.organs)
+    assert kerma.run(mapped.protocol).organs.equals(mapped.organs)
+
+
 def test_arrays_are_views_that_outlive_their_result():
     result = kerma.run("chest", phantom=COARSE, histories=2e4, set={"tally.dose_map": True})
     errors = result.dose_map_error

@@ -97,7 +97,7 @@ def test_results_are_compared_in_memory():
 
 def test_a_database_is_built_and_queried():
     plan = {
-        "phantoms": [{"phantom": kerma.Phantom("adult-male", voxel_mm=12), "name": "man"}],
+        "phantoms": [kerma.Phantom("adult-male", voxel_mm=12)],
         "scanner": "lightspeed16",
         "kvp": 120,
     }
@@ -105,7 +105,7 @@ def test_a_database_is_built_and_queried():
     assert "1 of them new" in kerma.build_database(plan, out="db.h5", histories=2e3).text
     exam = {
         "exam": "1",
-        "phantom": "man",
+        "sex": "male", "age_years": 40,
         "kvp": 120,
         "bowtie": "body",
         "range": "chest",

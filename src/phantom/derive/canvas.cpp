@@ -22,10 +22,7 @@ Canvas::Canvas(const PhantomData& phantom, const GridFrame& on)
     });
     return;
   }
-  Placement place;
-  place.shape = phantom.geometry->frame().shape;
-  place.set_spacing(phantom.geometry->frame().voxel_mm);
-  place.corner_mm = phantom.geometry->frame().bounds().low;
+  const Placement place = placement_of(phantom.geometry->frame());
   std::visit([&](const auto& values) { rows.assign(values.begin(), values.end()); },
              phantom.voxels().labels());
   rows = sampled(std::move(rows), place, frame, outside);

@@ -13,6 +13,7 @@
 #include "phantom/export.hpp"
 #include "phantom/organs.hpp"
 #include "physics/material_reader.hpp"
+#include "phantom/survey.hpp"
 
 namespace kerma {
 namespace {
@@ -48,16 +49,28 @@ LabelSet with_exact_values(const LabelSet& table, const PhantomData& base) {
         iodine_mg_per_ml = before.iodine_mg_per_ml * (material.density_g_cm3 / before.density_g_cm3);
       }
     }
-    set.add(label.id, label.name, material);
+    const std::string_view shield = kShieldPrefix;
+    const bool is_shield = lower_case(label.name).starts_with(shield);
+    set.add(label.id, is_shield ? std::string(shield) + label.name.substr(shield.size()) : label.name, material);
     set.labels.back().iodine_mg_per_ml = iodine_mg_per_ml;
   }
   return set;
 }
 
+// A shield is no part of the body, so the tissue that it replaced would be lost from its organ unnoticed.
+void refuse_shields_in_tissue(const PhantomData& base, const Repainting& change) {
+  std::vector<bool> is_shield(kMaxLabelId + 1);
+  for (const Label& label : change.table.set.labels) is_shield[label.id] = label.is_shield();
+  const Probe probe(base);
+  change.frame.for_each_voxel(change.frame.bounds(), [&](std::size_t voxel, Vec3d centre) {
+    if (!is_shield[change.ids[voxel]] || !probe.body_at(centre)) return;
+    throw InputError(fmt::format("a shield replaces only gas, but this one lies in the body at ({:.0f}, {:.0f}, {:.0f}) mm; leave the body's voxels out of it, or name it without '{}' to make an implant",
+                                 centre.x, centre.y, centre.z, kShieldPrefix));
+  });
+}
+
 std::vector<std::uint16_t> carried_densities(const PhantomData& base, const Repainting& change) {
-  const GridFrame& own = base.geometry->frame();
-  Placement place = {.shape = own.shape, .corner_mm = own.bounds().low, .oriented = true, .flaw = {}};
-  place.set_spacing(own.voxel_mm);
+  const Placement place = placement_of(base.geometry->frame());
   // A voxel beyond the base's array gets the code 0, which is below the density of any gas.
   std::vector<std::uint16_t> codes = sampled(base.geometry->densities(), place, change.frame, 0);
   const std::vector<std::uint16_t> earlier_ids = sampled(voxel_ids(base), place, change.frame, kMaxLabelId);
@@ -100,6 +113,7 @@ void carry_pooling(const PhantomData& base, PhantomData& phantom) {
     if (same == phantom.organs.end()) {
       phantom.organs.push_back(std::move(named));
     } else {
+      phantom.notes.push_back(fmt::format("a new label of {:.3g} g joins the organ {}, and counts in its dose", phantom.mass_g(named.labels), quoted_text(same->name)));
       same->labels.insert(same->labels.end(), named.labels.begin(), named.labels.end());
       std::ranges::sort(same->labels);
     }
@@ -120,6 +134,7 @@ PhantomData repainted(const PhantomData& base, Repainting change) {
   const bool is_cropped = !encloses(change.frame, own);
   if (!is_cropped && encloses(own, change.frame) && change.frame.shape == own.shape) change.frame = own;
   change.table.set = with_exact_values(change.table.set, base);
+  refuse_shields_in_tissue(base, change);
   if (change.densities.empty() && !base.geometry->densities().empty())
     change.densities = carried_densities(base, change);
   PhantomData phantom = phantom_of_ids(std::move(change.table.set), change.frame, std::move(change.ids),
@@ -129,9 +144,9 @@ PhantomData repainted(const PhantomData& base, Repainting change) {
     if (const std::optional<LabelIndex> same = index_of_id(base.labels, label.id))
       label.reaches_edge = base.labels[row(*same)].reaches_edge || (is_cropped && label.reaches_edge);
   }
+  phantom.notes = base.notes;
   carry_pooling(base, phantom);
   phantom.currents = base.currents;
-  phantom.notes = base.notes;
   phantom.facts = base.facts;
   return phantom;
 }

@@ -13,8 +13,8 @@
 #include "phantom/import/structures.hpp"
 #include "phantom/import/tissues.hpp"
 #include "phantom/organ_reader.hpp"
-#include "phantom/survey.hpp"
 #include "physics/material_reader.hpp"
+#include "phantom/import/orientation_checks.hpp"
 
 namespace kerma {
 namespace {
@@ -157,33 +157,6 @@ PhantomData read_phantom_from(ImportSources& sources, Node keys, InputFiles& inp
   return with_ct(labelled.phantom, labelled.by_ct, std::move(hu), table, over_water);
 }
 
-// Adds a note for each pair of organs that lie the wrong way round, such as a liver to the left of the
-// spleen. A header's orientation can be wrong, and an assumed one often is.
-void check_anatomy(PhantomData& phantom) {
-  struct Order {
-    const char *lower, *higher;
-    int axis;
-    const char* wrong_relation;
-  };
-  constexpr std::array<Order, 5> kOrders = {{{"liver", "spleen", 0, "to the left of"},
-                                             {"liver", "stomach", 0, "to the left of"},
-                                             {"stomach", "kidneys", 1, "behind"},
-                                             {"kidneys", "lungs", 2, "above"},
-                                             {"bladder", "liver", 2, "above"}}};
-  std::vector<Vec3d> centroids;
-  for (const Order& order : kOrders) {
-    const Organ* lower = find_organ(phantom, order.lower);
-    const Organ* higher = find_organ(phantom, order.higher);
-    if (lower == nullptr || higher == nullptr) continue;
-    if (centroids.empty()) centroids = label_centroids(phantom);
-    if (centroid_of(phantom, centroids, lower->labels)[order.axis] <=
-        centroid_of(phantom, centroids, higher->labels)[order.axis])
-      continue;
-    phantom.notes.push_back(fmt::format("'{}' lies {} '{}'; check the orientation with kerma phantom info",
-                                        order.lower, order.wrong_relation, order.higher));
-  }
-}
-
 }  // namespace
 
 PhantomData read_imported_phantom(Node keys, InputFiles& inputs) {
@@ -202,6 +175,7 @@ PhantomData read_imported_phantom(Node keys, InputFiles& inputs) {
     phantom.facts = std::move(sources.ct->image.facts);
     phantom.facts["modality"] = "CT";
   }
+  if (sources.ct && sources.ct->format == Format::kHeldImage) check_axis_order(phantom);
   check_anatomy(phantom);
   return phantom;
 }

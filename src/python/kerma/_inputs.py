@@ -28,12 +28,18 @@ class Loaded:
     _core: _core.Phantom
 
 
+def path_of(path: Path) -> str:
+    """Returns a path as text, with ~ expanded as a shell would."""
+    return os.path.expanduser(path)
+
+
 def _scalar(value: Any) -> Any:
     value = value.item() if isinstance(value, np.generic) else value
     # A count such as 1e7 is a float in Python.
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**63:
         return int(value)
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
+    is_path = isinstance(value, os.PathLike) or (isinstance(value, str) and value.startswith("~/"))
+    return path_of(value) if is_path else value
 
 
 def _is_fit(value: Any) -> bool:
@@ -50,6 +56,7 @@ class Inputs:
         """Returns the value as YAML. `key` is its dotted name."""
         value = _scalar(value)
         if isinstance(value, Loaded):
+            value._core.require_unchanged_files()
             self.files += value._core.memory_files()
             return value._core.yaml
         if isinstance(value, pd.DataFrame) or is_image(value) or _is_fit(value):
@@ -82,6 +89,8 @@ class Inputs:
 
     def changed(self, protocol: _core.Protocol, settings: Mapping[str, Any]) -> _core.Protocol:
         """Returns the protocol with these keys set, as by --set, and with all the memory files so far."""
+        if not isinstance(settings, Mapping):
+            raise _core.InputError('set: expected a dict, such as {"scan.kvp": 100}')
         for key, value in settings.items():
             protocol = protocol.with_setting(f"{key}={'' if value is None else self.yaml(key, value)}", "--set")
         for file in self.files:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._images import is_bare_array, is_image, memory_image
-from ._inputs import Inputs, Loaded, Path
+from ._inputs import Inputs, Loaded, Path, path_of
 from ._tables import read_table
 from ._volume import Lengths, Volume
 from ._worker import Worker
@@ -173,14 +173,21 @@ class Phantom(Loaded):
 
     def save(self, path: Path, *, force: bool = False) -> None:
         """Writes a phantom file, which the commands can read. An earlier file is replaced only with `force`."""
-        _loader.call(lambda runner, _: _core.save_phantom(runner, self._core, os.fspath(path), force))
+        _loader.call(lambda runner, _: _core.save_phantom(runner, self._core, path_of(path), force))
 
     def plot_sections(self, at_mm: Lengths | None = None, **style: Any) -> Figure:
         """Draws the densities as `Volume.plot_sections` does."""
         return self.densities.plot_sections(at_mm, **{"cmap": "gray", "vmin": 0, "vmax": 2, **style})
 
     def __repr__(self) -> str:
-        return f"<kerma.Phantom {self._core.yaml}>"
+        return f"<kerma.Phantom {self.digest[:16]}>"
+
+    def _as_in_trunk_scans(self) -> Phantom:
+        """Returns the body with its arms raised, or itself if its arms are fixed."""
+        try:
+            return self.replace(arms="up")
+        except _core.InputError:
+            return self
 
     def _on_grid(self, key: str, image: Any) -> Any:
         if not is_bare_array(image):

@@ -39,6 +39,12 @@ def _weighted_centre(volume: Volume) -> Triple:
     return x, y, z
 
 
+def _usual_highest(volume: Volume) -> float:
+    """Returns the top of the colour scale. The few highest voxels of a raw map are noise in the air."""
+    values = np.asarray(volume, np.float32)
+    return float(np.percentile(values[values > 0], 98)) if (values > 0).any() else 1.0
+
+
 def _draw(ax: Axes, volume: Volume, axes: tuple[int, int, int], at_mm: Triple, style: dict[str, Any]) -> AxesImage:
     across, up, through = axes
     size, counts = np.array(volume.voxel_mm), np.array(volume.shape[::-1])
@@ -56,7 +62,7 @@ def plot_sections(volume: Volume, at_mm: Triple | None, over: Volume | None, sty
     at_mm = at_mm or _weighted_centre(volume)
     figure, panels = plt.subplots(1, 3, figsize=(11, 4.5), layout="constrained")
     if "norm" not in style:
-        style = {"vmin": float(np.nanmin(volume)), "vmax": float(np.nanmax(volume)), **style}
+        style = {"vmin": float(np.nanmin(volume)), "vmax": _usual_highest(volume), **style}
     style = {"cmap": "inferno", "alpha": 1 if over is None else 0.65, "interpolation": "nearest", **style}
     for ax, (name, across, up, through) in zip(panels, _SECTIONS, strict=True):
         if over is not None:
@@ -64,6 +70,12 @@ def plot_sections(volume: Volume, at_mm: Triple | None, over: Volume | None, sty
         drawn = _draw(ax, volume, (across, up, through), at_mm, style)
         ax.set_title(f"{name}, {'xyz'[through]} = {at_mm[through]:.0f} mm")
         ax.set(xlabel=_AXIS_LABELS[across], ylabel=_AXIS_LABELS[up])
+        ax.locator_params(nbins=4)
+        # Of a whole body, only as much is shown as its width allows.
+        low, high = ax.get_ylim()
+        reach = 0.9 * volume.shape[2] * volume.voxel_mm[0]
+        if up == 2:
+            ax.set_ylim(max(low, at_mm[2] - reach), min(high, at_mm[2] + reach))
     panels[0].invert_yaxis()
     figure.colorbar(drawn, ax=panels, label=volume.unit)
     return figure

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import html
-import os
+import pathlib
+import tempfile
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from . import _core
-from ._inputs import Path
+from ._inputs import Path, path_of
 from ._phantom import Phantom
 from ._tables import read_table
 from ._volume import Image, Lengths, Volume
@@ -99,6 +100,8 @@ class Result:
     @property
     def fluence_map(self) -> Volume:
         """For light in voxels, the fluence of each for each unit of light that is launched."""
+        if "cells/bounds_mm" not in self.array_names:
+            raise _core.InputError("only a result of light has a fluence map; that of x rays has dose_map")
         values, (low, high) = self.array("cells/fluence_per_mm2"), self.array("cells/bounds_mm").reshape(2, 3)
         if values.ndim != 3:
             raise _core.InputError('the cells are not voxels; their fluence is in array("cells/fluence_per_mm2")')
@@ -138,7 +141,7 @@ class Result:
     def save(self, folder: Path, *, force: bool = False) -> None:
         """Writes the folder that `kerma run --out` does. An earlier result there is replaced only with `force`."""
         if self._whole is not None:
-            self._whole.save(os.fspath(folder), force)
+            self._whole.save(path_of(folder), force)
 
     def plot_organs(self, count: int = 20, *, ax: Axes | None = None) -> Axes:
         """Draws the highest organ doses as bars with one standard error, and returns the axes."""
@@ -148,7 +151,14 @@ class Result:
 
     def plot_sections(self, at_mm: Lengths | None = None, *, phantom: Phantom | None = None, **style: Any) -> Figure:
         """Draws the dose map as `Volume.plot_sections` does, over the densities of `phantom` if that is given."""
+        if phantom is not None and self.summary.get("arms_up") == 1:
+            phantom = phantom._as_in_trunk_scans()
         return self.dose_map.plot_sections(at_mm, over=phantom.densities if phantom else None, **style)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with tempfile.TemporaryDirectory(prefix="kerma-") as folder:
+            self._core.save(folder, False)
+            return _unpickled, ({file.name: file.read_bytes() for file in pathlib.Path(folder).iterdir()},)
 
     def __repr__(self) -> str:
         return "<the result is on MPI rank 0>" if self._whole is None else self._whole.overview().strip("\n")
@@ -180,6 +190,13 @@ def _signed(values: Any) -> Any:
     return values.view(np.int64) if isinstance(values, np.ndarray) and values.dtype == np.uint64 else values
 
 
+def _unpickled(files: dict[str, bytes]) -> Result:
+    with tempfile.TemporaryDirectory(prefix="kerma-") as folder:
+        for name, contents in files.items():
+            pathlib.Path(folder, name).write_bytes(contents)
+        return load(folder)
+
+
 def load(path: Path) -> Result:
     """Reads the folder of a result, or the file of one case of a sweep."""
-    return Result(_core.Result.load(os.fspath(path)))
+    return Result(_core.Result.load(path_of(path)))

@@ -11,7 +11,7 @@ import pandas as pd
 
 from . import _core
 from ._images import is_image
-from ._inputs import Document, Inputs, Number, Path, choice
+from ._inputs import Document, Inputs, Number, Path, choice, path_of
 from ._outcome import Outcome
 from ._phantom import Phantom
 from ._result import Result, load
@@ -31,14 +31,16 @@ def _protocol(
     if isinstance(protocol, Mapping):
         phantom = protocol["phantom"] if phantom is None and isinstance(protocol.get("phantom"), Phantom) else phantom
         made = _core.Protocol.parse(inputs.yaml("", protocol), os.getcwd())
+    elif isinstance(protocol, str) and "\n" in protocol:
+        made = _core.Protocol.parse(protocol, os.getcwd())
     else:
-        made = _core.Protocol.load(os.fspath(protocol))
+        made = _core.Protocol.load(path_of(protocol))
     if is_image(phantom) or isinstance(phantom, Mapping) and any(map(is_image, phantom.values())):
         phantom = Phantom(phantom)
     if isinstance(phantom, Phantom):
         made = made.with_phantom(phantom._core)
     elif isinstance(phantom, str | os.PathLike):
-        made = made.with_text("phantom", os.fspath(phantom), "--phantom")
+        made = made.with_text("phantom", path_of(phantom), "--phantom")
     elif phantom is not None:
         made = made.with_setting(f"phantom={inputs.yaml('phantom', phantom)}", "--phantom")
     for name, value in (("histories", histories), ("seed", seed)):
@@ -49,7 +51,7 @@ def _protocol(
 
 def _to(request: ADestination, out: Path | None, force: bool) -> ADestination:
     """Sets where a request's files go. Without `out`, they are only returned."""
-    request.out, request.force, request.in_memory = None if out is None else os.fspath(out), force, out is None
+    request.out, request.force, request.in_memory = None if out is None else path_of(out), force, out is None
     return request
 
 
@@ -133,7 +135,7 @@ class Runner:
         """Simulates a protocol, and returns its result.
 
         Args:
-            protocol: The name of a ready protocol such as "chest", a YAML file, or a mapping of the same keys.
+            protocol: The name of a ready protocol such as "chest", a YAML file or its text, or a mapping.
             phantom: A `Phantom`, or anything from which one can be made, in place of the protocol's.
             histories: The number of photons.
             seed: The seed of the random streams.
@@ -149,7 +151,7 @@ class Runner:
             lambda runner, control: (
                 runner.run(made, control)
                 if out is None
-                else runner.run_into(made, os.fspath(out), force, resume, control)
+                else runner.run_into(made, path_of(out), force, resume, control)
             )
         )
         return (
@@ -271,7 +273,7 @@ class Runner:
         """Averages the effective doses of a male and a female result; see docs/doses.md."""
         table = _to(_core.Destination(), out, force)
         with tempfile.TemporaryDirectory(prefix="kerma-") as folder:
-            one, other = map(os.fspath, _stored(folder, first=first, second=second).values())
+            one, other = map(path_of, _stored(folder, first=first, second=second).values())
             return self._serve(Inputs(), lambda runner, _: _core.average_effective_dose(runner, one, other, table))
 
     def build_database(
@@ -283,11 +285,12 @@ class Runner:
         return self._serve(inputs, lambda runner, control: _core.build_database(runner, request, control))
 
     def query_database(
-        self, database: Path, exams: Table | Mapping[str, Any], *, out: Path | None = None, force: bool = False
+        self, database: Path, exams: Table | Mapping[str, Any] | list[dict[str, Any]], *, out: Path | None = None, force: bool = False
     ) -> Outcome:
-        """Looks up the doses of a table of exams, or of one exam that is a mapping of the same columns."""
+        """Looks up the doses of a table of exams, or of exams that are mappings of the same columns."""
         inputs = Inputs()
-        exams = pd.DataFrame([exams]) if isinstance(exams, Mapping) else exams
+        if isinstance(exams, Mapping | list):
+            exams = pd.DataFrame(exams if isinstance(exams, list) else [exams])
         request = inputs.request(_to(_core.DatabaseRequest(), out, force), file=database, exams=exams)
         return self._serve(inputs, lambda runner, _: _core.query_database(runner, request))
 

@@ -59,7 +59,10 @@ class Image(np.ndarray[Any, Any]):
         # NumPy gives no context for a reduction, or for a function that has rearranged the values.
         others = [one for one in (context[1] if context else ()) if isinstance(one, Image)]
         if others and array.shape == self.shape and all(self._lies_as(one) for one in others):
-            return array if array is self else self.of(array, self.geometry)
+            if array is not self:
+                return self.of(array, self.geometry)
+            self.unit = ""
+            return self
         return np.asarray(array)[()]
 
     def __reduce__(self) -> Any:
@@ -130,6 +133,17 @@ class Volume(Image):
         values = np.pad(np.asarray(self), ((0, 0), (voxels, voxels), (voxels, voxels)), constant_values=value)
         first = np.subtract(self.first_centre_mm, np.multiply(self.voxel_mm, (voxels, voxels, 0)))
         return Volume(values, self.voxel_mm, first, self.unit)
+
+    def on_grid_of(self, other: Volume, outside: float = 0) -> Volume:
+        """Returns the values at the centres of another volume's voxels, and `outside` where this one has none."""
+        padded = np.pad(np.asarray(self), 1, constant_values=outside)
+        x, y, z = (
+            np.clip(np.floor((centres - first) / size + 1.5), 0, count + 1).astype(int)
+            for centres, first, size, count in zip(
+                other.centres_mm(), self.first_centre_mm, self.voxel_mm, self.shape[::-1], strict=True
+            )
+        )
+        return Volume(padded[z, y, x], other.voxel_mm, other.first_centre_mm, self.unit)
 
     def to_nibabel(self) -> Any:
         """Returns a nibabel image of the voxels, in the same place in the patient."""

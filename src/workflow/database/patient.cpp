@@ -67,6 +67,8 @@ void measure(const PhantomData& phantom, Patient& patient, const InputFiles& inp
 
 }  // namespace
 
+bool is_described(const Node& item) { return item.is_mapping() && item.find("phantom"); }
+
 std::string short_name(Node value) {
   std::error_code ignored;
   return std::filesystem::exists(value.clone().path(), ignored) ? bare_name(value.text())
@@ -74,7 +76,7 @@ std::string short_name(Node value) {
 }
 
 Node phantom_of_item(Node item) {
-  if (!item.is_mapping()) return item;
+  if (!is_described(item)) return item;
   item.allow({"phantom", "name", "sex", "age_years", "height_cm", "mass_kg", "group", "reference"});
   return item.at("phantom");
 }
@@ -82,8 +84,8 @@ Node phantom_of_item(Node item) {
 Patient survey_patient(Node item, const PhantomData& phantom, const InputFiles& inputs) {
   const Node value = phantom_of_item(item);
   Patient patient;
-  const bool named = item.is_mapping() && (value.is_mapping() || item.find("name"));
-  patient.name = printable(named ? item.at("name").text() : short_name(value));
+  const bool named = is_described(item) && item.find("name");
+  patient.name = printable(named ? item.at("name").text() : value.is_mapping() ? "" : short_name(value));
   const bool male = find_organ(phantom, "testes") != nullptr,
              female = find_organ(phantom, "ovaries") != nullptr;
   if (male != female) patient.sex = male ? "male" : "female";
@@ -93,7 +95,7 @@ Patient survey_patient(Node item, const PhantomData& phantom, const InputFiles& 
   // Shields and implants change the doses, so such a phantom answers only the exams that ask for its group.
   if (std::ranges::any_of(phantom.labels, &Label::is_shield) || (value.is_mapping() && value.find("add")))
     patient.group += patient.group.empty() ? "added" : "-added";
-  if (item.is_mapping()) describe_as_given(item, patient);
+  if (is_described(item)) describe_as_given(item, patient);
   return patient;
 }
 

@@ -112,9 +112,12 @@ Plan::Plan(Node file, InputFiles& inputs) : settings_(file) {
     const PhantomData& phantom = loaded->data;
     Patient patient = survey_patient(item, phantom, inputs);
     patient.fingerprint = read.digest(resolved.at("phantom").canonical());
-    if (has_personal_file(read.files()) && !(item.is_mapping() && item.find("name")))
-      file_names_[patients_.size()] =
-          std::exchange(patient.name, "phantom-" + patient.fingerprint.substr(0, 12));
+    const std::string neutral_name = "phantom-" + patient.fingerprint.substr(0, 12);
+    if (patient.name.empty()) {
+      patient.name = neutral_name;
+    } else if (has_personal_file(read.files()) && !(is_described(item) && item.find("name"))) {
+      file_names_[patients_.size()] = std::exchange(patient.name, neutral_name);
+    }
     const bool has_skeleton = std::ranges::any_of(
         phantom.skeleton, [&](const BoneLabel& bone) { return phantom.mass_g(bone.label) > 0; });
     if (has_patient(patient.name))

@@ -19,8 +19,8 @@
 namespace kerma {
 namespace {
 
-// Calls `work` on every rank, with the phantom as it is stored.
-void with_stored_form(Runner& runner, const Phantom& phantom,
+// Calls `work` on every rank, if the phantom has voxels.
+void with_voxels(Runner& runner, const Phantom& phantom,
                       const std::function<void(const LoadedPhantom&, InputFiles&)>& work) {
   serve_on_all(runner, [&](Session& session) {
     InputFiles inputs = session.inputs();
@@ -28,8 +28,9 @@ void with_stored_form(Runner& runner, const Phantom& phantom,
     session.comm().on_all([&] {
       if (phantom.loaded()->data.geometry->is_exact())
         throw InputError("exact shapes have no voxels; give the phantom a voxel_mm");
-      work(*stored_form_of(phantom.loaded(), inputs), inputs);
+      work(*phantom.loaded(), inputs);
     });
+    session.log_warnings(inputs);
     return Outcome{};
   });
 }
@@ -82,16 +83,16 @@ std::optional<Node> extension_of(Node keys, InputFiles& inputs) {
 
 PhantomVoxels voxels_of(Runner& runner, const Phantom& phantom) {
   PhantomVoxels voxels;
-  with_stored_form(runner, phantom, [&](const LoadedPhantom& stored, InputFiles& /*inputs*/) {
-    const Geometry& geometry = *stored.data.geometry;
+  with_voxels(runner, phantom, [&](const LoadedPhantom& stored, InputFiles& /*inputs*/) {
+    const Geometry& geometry = *stored.as_stored().geometry;
     const GridFrame& frame = geometry.frame();
     const Vec3d first = frame.voxel_centre_mm({0, 0, 0});
     voxels = {{frame.shape.x, frame.shape.y, frame.shape.z},
               {frame.voxel_mm.x, frame.voxel_mm.y, frame.voxel_mm.z},
               {first.x, first.y, first.z},
-              voxel_ids(stored.data),
+              voxel_ids(stored.as_stored()),
               std::vector<float>(geometry.densities().size()),
-              label_table_csv(stored.data)};
+              label_table_csv(stored.as_stored())};
     std::ranges::transform(geometry.densities(), voxels.densities_g_cm3.begin(),
                            [](std::uint16_t code) { return density_of(code); });
   });
@@ -100,8 +101,8 @@ PhantomVoxels voxels_of(Runner& runner, const Phantom& phantom) {
 
 Phantom edit_phantom(Runner& runner, const Phantom& phantom, const PhantomEdit& edit) {
   ProtocolSource source;
-  with_stored_form(runner, phantom, [&](const LoadedPhantom& stored, InputFiles& inputs) {
-    PhantomData data = repainted(stored.data, read_repainting(edit, inputs));
+  with_voxels(runner, phantom, [&](const LoadedPhantom& stored, InputFiles& inputs) {
+    PhantomData data = repainted(stored.as_stored(), read_repainting(edit, inputs));
     std::string digest = inputs.digest(stored.digest);
     const MemoryFile edited(std::make_shared<HeldFile>(kHeldPhantomKind, std::move(digest),
                                                        with_arms_of(stored.keys, std::move(data), inputs)));
@@ -118,9 +119,11 @@ Phantom edit_phantom(Runner& runner, const Phantom& phantom, const PhantomEdit& 
 }
 
 void save_phantom(Runner& runner, const Phantom& phantom, const std::filesystem::path& path, bool force) {
-  with_stored_form(runner, phantom, [&](const LoadedPhantom& stored, InputFiles& /*inputs*/) {
+  with_voxels(runner, phantom, [&](const LoadedPhantom& stored, InputFiles& inputs) {
+    if (with_arms_of(stored.keys, {}, inputs).arms_follow_protocol)
+      inputs.warn("the body is stored with its arms down, and no protocol can raise them in a file; for a scan of the trunk, make it with `arms: up`");
     if (runner.session().comm().is_root())
-      write_outputs({{path, native_bytes(stored.data, stored.files)}}, stored.files, force);
+      write_outputs({{path, native_bytes(stored.as_stored(), stored.files)}}, stored.files, force);
   });
 }
 
