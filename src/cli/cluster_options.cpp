@@ -73,6 +73,9 @@ void add_exams(CLI::App& app, ExamsOptions& options) {
       .add_option("--histories", options.histories,
                   "Photons in each event (default: for 1% in effective dose)")
       ->type_name("N");
+  exams
+      .add_option("--family", options.family, "A folder of ICRP's phantoms, in place of the built-in bodies")
+      ->type_name("DIR");
   exams.add_option("--regions", options.regions, "A table of further names of regions")->type_name("FILE");
   exams.add_option("--columns", options.columns, "A table of further headings of columns")->type_name("FILE");
   exams.add_option("--key", options.key, "The key of the codes (default: ~/.config/kerma/exams.key)")

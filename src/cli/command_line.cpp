@@ -122,7 +122,7 @@ void add_phantom(CLI::App& app, PhantomOptions& options) {
   CLI::App& info = *tasks.add_subcommand("info", "Print masses, centroids and size, and draw three sections");
   CLI::App& from = *tasks.add_subcommand("import", "Store another program's phantom, or a CT, as HDF5");
   CLI::App& derive =
-      *tasks.add_subcommand("derive", "Scale a phantom, add fat, remove its arms, crop or resample it");
+      *tasks.add_subcommand("derive", "Change a phantom's height, mass or arms, crop it or resample it");
   CLI::App& to = *tasks.add_subcommand("export", "Write a phantom as NIfTI, with its table");
   list.add_option("set", options.phantom, "Print only this set's members, one a line")->type_name("SET");
   from.add_option("source", options.phantom, "A file, or a folder of DICOM")->required()->type_name("SOURCE");
@@ -143,7 +143,9 @@ void add_phantom(CLI::App& app, PhantomOptions& options) {
   add_example(to, "phantom export adult-male --out male.nii.gz");
   add_import_keys(from, options);
   derive.add_option("--height-cm", options.heights_cm, "Scale to each of these heights")->type_name("CM");
-  derive.add_option("--mass-kg", options.masses_kg, "Add fat up to each of these masses")->type_name("KG");
+  derive.add_option("--mass-kg", options.masses_kg, "Add or remove fat to reach each of these masses")
+      ->type_name("KG");
+  derive.add_flag("--arms-up", options.arms_up, "Raise the arms");
   derive.add_flag("--no-arms", options.no_arms, "Remove the arms");
   derive.add_option("--arm-labels", options.arm_labels, "Their ids or names, with * for any text")
       ->type_name("LABEL");

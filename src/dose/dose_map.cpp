@@ -9,6 +9,7 @@
 #include "core/units.hpp"
 #include "dose/smooth_map.hpp"
 #include "geometry/density_code.hpp"
+#include "geometry/exact_mesh.hpp"
 #include "physics/xray_data.hpp"
 #include "result/estimates.hpp"
 
@@ -17,6 +18,8 @@ namespace {
 
 // Noise in the air of a CT stays below this density, in g/cm3.
 constexpr double kLightestTissue = 0.08;
+// A voxel of less than this density, in g/cm3, holds vacuum, or only the rounding of a mesh's surface.
+constexpr double kLeastMappedDensity = 1e-10;
 constexpr const char* kSmoothMapNote =
     "The dose map is smoothed, and its errors include an estimate of the bias. The organs' doses are not "
     "smoothed.";
@@ -54,6 +57,7 @@ class RawMap {
     for (const Composition& material : phantom.materials)
       coefficients_.push_back(
           {rough_absorption(material, mean_keV) / water, mass_attenuation(material, mean_keV) / kMmPerCm});
+    for (const Label& label : phantom.labels) of_labels_.push_back(matter_of(label, label.density_g_cm3));
   }
 
   std::vector<RawVoxel> slice(std::uint32_t number) const {
@@ -64,23 +68,21 @@ class RawMap {
     std::vector<Matter> sums(count);
     for (Vec3u at = {0, 0, number * cells_.voxels.z};
          at.z < std::min(array_.shape.z, (number + 1) * cells_.voxels.z); ++at.z) {
+      const ExactMesh* mesh = phantom_.geometry->as_mesh();
+      const std::vector<Vec3d> means =
+          mesh != nullptr ? mesh->means_in_layer(at.z, of_labels_) : std::vector<Vec3d>();
       for (at.y = 0; at.y < array_.shape.y; ++at.y) {
         for (at.x = 0; at.x < array_.shape.x; ++at.x) {
-          const auto voxel = static_cast<std::uint32_t>(array_.index(at));
-          const Label& label = phantom_.labels[row(grid_.label(voxel))];
-          const double density =
-              grid_.densities.size == 0 ? label.density_g_cm3 : density_of(grid_.densities[voxel]);
-          const Coefficients& own = coefficients_[row(label.material)];
+          const Vec3d own = mesh != nullptr ? means[array_.index({at.x, at.y, 0})] : matter_in(at);
           Matter& sum = sums[cells_.holding(at) - first];
-          sum = {sum.density + density, sum.absorption + density * own.absorption,
-                 sum.attenuation + density * own.attenuation, sum.voxels + 1};
+          sum = {sum.density + own.x, sum.absorption + own.y, sum.attenuation + own.z, sum.voxels + 1};
         }
       }
     }
     std::vector<RawVoxel> voxels(count);
     for (std::size_t i = 0; i < count; ++i) {
       const Matter& matter = sums[i];
-      if (matter.density == 0) continue;
+      if (matter.density < kLeastMappedDensity) continue;
       CellSums cell;
       cell.add(words_, first + i);
       voxels[i] = {static_cast<float>(cell.sum * scale_ / matter.density), cell.rel_std_error(histories_),
@@ -98,6 +100,19 @@ class RawMap {
     double absorption, attenuation;
   };
 
+  // Returns the density, and that times each of the two coefficients.
+  Vec3d matter_of(const Label& label, double density) const {
+    const Coefficients& own = coefficients_[row(label.material)];
+    return {density, density * own.absorption, density * own.attenuation};
+  }
+
+  Vec3d matter_in(Vec3u at) const {
+    const auto voxel = static_cast<std::uint32_t>(array_.index(at));
+    const std::uint32_t label = row(grid_.label(voxel));
+    return grid_.densities.size == 0 ? of_labels_[label]
+                                     : matter_of(phantom_.labels[label], density_of(grid_.densities[voxel]));
+  }
+
   const PhantomData& phantom_;
   GridFrame array_;
   GridView grid_;
@@ -105,6 +120,7 @@ class RawMap {
   const std::vector<std::uint64_t>& words_;
   double histories_, scale_;
   std::vector<Coefficients> coefficients_;
+  std::vector<Vec3d> of_labels_;
 };
 
 // A map of the whole phantom must add up to each label's own tally. A larger voxel may hold several labels,
@@ -113,7 +129,7 @@ void check_against_labels(const PhantomData& phantom, const MapCells& cells, con
   if (phantom.geometry->inset() != nullptr) return;
   const std::vector<std::uint64_t>& words = result.restart.state.cells;
   const GridView grid = phantom.geometry->view();
-  const bool is_by_label = cells.voxels == Vec3u{1, 1, 1};
+  const bool is_by_label = cells.voxels == Vec3u{1, 1, 1} && !phantom.geometry->is_exact();
   std::vector<Uint128> differences(phantom.labels.size());
 #pragma omp parallel
   {

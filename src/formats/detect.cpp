@@ -77,6 +77,7 @@ Format format_of(const std::filesystem::path& path) {
         "file of data in a MetaImage header (.mhd) with the keys DimSize, ElementSpacing, ElementType and "
         "ElementDataFile, and give that header");
   }
+  if (is("ele") || is("node") || is("vtk") || is("mesh")) return Format::kMesh;
   if (is("mhd") || is("mha")) return Format::kMetaImage;
   if (is("egsphant")) return Format::kEgsphant;
   const bool has_zero_bytes = file.peek(kSampleBytes).find('\0') != std::string_view::npos;

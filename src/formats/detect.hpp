@@ -22,6 +22,7 @@ enum class Format {
   kVox,
   kEgsphant,
   kMcnp,
+  kMesh,
   kIcrp
 };
 

@@ -1,7 +1,8 @@
 // Says which label lies at each point of a phantom. This is all that the host needs to know of its geometry.
 //
-// Every geometry has a regular grid of cells. For a VoxelGrid these are its voxels. For ExactShapes they only
-// narrow down which shapes a point must be tested against. A geometry never changes, so phantoms share it.
+// Every geometry has a regular grid of cells. For a VoxelGrid these are its voxels. For ExactShapes and an
+// ExactMesh they only narrow down which surfaces a point must be tested against. A geometry never changes, so
+// phantoms share it.
 #pragma once
 
 #include <optional>
@@ -12,6 +13,7 @@
 
 namespace kerma {
 
+class ExactMesh;
 class ExactShapes;
 class VoxelGrid;
 
@@ -38,9 +40,10 @@ class Geometry {
   // Returns the density_code of each cell. The array is empty if each label has one density.
   const std::vector<std::uint16_t>& densities() const { return densities_; }
 
-  // as_voxels() and as_shapes() each return null unless the geometry is of that kind.
+  // as_voxels(), as_shapes() and as_mesh() each return null unless the geometry is of that kind.
   virtual const VoxelGrid* as_voxels() const { return nullptr; }
   virtual const ExactShapes* as_shapes() const { return nullptr; }
+  virtual const ExactMesh* as_mesh() const { return nullptr; }
   // Returns a grid of finer voxels that overrides this one within its own box, or null. This grid then holds
   // a coarse copy of the inset there, so code that needs no detail may ignore the inset.
   virtual const VoxelGrid* inset() const { return nullptr; }

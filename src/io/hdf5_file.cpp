@@ -293,6 +293,8 @@ template void Hdf5File::write(const std::string&, const std::vector<std::uint8_t
 template std::vector<std::uint8_t> Hdf5File::read(const std::string&, std::size_t) const;
 template void Hdf5File::write(const std::string&, const std::vector<std::uint16_t>&, const Shape&);
 template std::vector<std::uint16_t> Hdf5File::read(const std::string&, std::size_t) const;
+template void Hdf5File::write(const std::string&, const std::vector<std::uint32_t>&, const Shape&);
+template std::vector<std::uint32_t> Hdf5File::read(const std::string&, std::size_t) const;
 template std::vector<float> Hdf5File::read(const std::string&, std::size_t) const;
 template std::vector<double> Hdf5File::read(const std::string&, std::size_t) const;
 template std::vector<std::uint64_t> Hdf5File::read(const std::string&, std::size_t) const;

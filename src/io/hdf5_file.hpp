@@ -45,7 +45,7 @@ class Hdf5File {
                        const std::function<std::vector<T>()>& next_piece);
 
   // Writes a dataset, and creates the groups in its name as needed. T is float, double, std::string or an
-  // unsigned integer of 8, 16 or 64 bits. An array of three dimensions is compressed. An empty shape makes a
+  // unsigned integer of 8 to 64 bits. An array of three dimensions is compressed. An empty shape makes a
   // scalar.
   template <class T>
   void write(const std::string& name, const std::vector<T>& values, const Shape& shape);

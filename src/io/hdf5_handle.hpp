@@ -45,6 +45,8 @@ hid_t new_hdf5_type(std::size_t length = H5T_VARIABLE) {
     return type;
   } else if constexpr (std::is_same_v<T, float>) {
     return H5Tcopy(H5T_NATIVE_FLOAT);
+  } else if constexpr (sizeof(T) == 4) {
+    return H5Tcopy(H5T_NATIVE_UINT32);
   } else if constexpr (sizeof(T) <= 2) {
     return H5Tcopy(sizeof(T) == 1 ? H5T_NATIVE_UINT8 : H5T_NATIVE_UINT16);
   } else {

@@ -108,7 +108,7 @@ std::vector<std::pair<std::string, std::string>> exam_column_meanings();
 struct ExamsRequest {
   std::vector<std::string> inputs;  // These are files, folders and archives.
   std::string out;
-  std::optional<std::string> histories, regions, columns, key;
+  std::optional<std::string> histories, regions, columns, key, family;
   bool keep_ids = false, protocols = false, force = false;
   // The exams are divided into `shares` groups, and only that with the number `share`, counted from 0, is
   // run.
@@ -127,7 +127,7 @@ struct PhantomRequest : Destination {
   std::vector<std::string> resample_mm;
   std::optional<std::string> csv;
   std::vector<std::string> masses_kg, heights_cm, arm_labels, crop;
-  bool no_arms = false;
+  bool no_arms = false, arms_up = false;
 };
 Outcome list_phantoms(Runner& runner, const PhantomRequest& request);
 Outcome examine_phantom(Runner& runner, const PhantomRequest& request);

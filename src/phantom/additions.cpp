@@ -225,6 +225,8 @@ void refuse_shields(const PhantomData& phantom, const InputLocation& where) {
 }
 
 PhantomData with_additions(const PhantomData& phantom, Node add, InputFiles& inputs) {
+  if (phantom.geometry->as_mesh() != nullptr)
+    add.fail("shapes cannot be added to a mesh; give the phantom a voxel_mm");
   const std::vector<Addition> additions = read_additions(add, phantom);
   return phantom.geometry->is_exact() ? added_exactly(phantom, additions, add, inputs)
                                       : added_in_voxels(phantom, additions, add, inputs);

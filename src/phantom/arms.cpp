@@ -4,6 +4,7 @@
 #include "io/text.hpp"
 #include "phantom/family/person.hpp"
 #include "phantom/held_phantom.hpp"
+#include "phantom/reference/reference_body.hpp"
 
 namespace kerma {
 
@@ -23,7 +24,7 @@ Arms place_arms(Node protocol, InputFiles& inputs) {
     if (wanted_up && edited.arms_follow_protocol)
       wanted->fail(
           "the phantom was edited with its arms down, and they can no longer be raised; make the original "
- "with `arms: up`, or with `arms: down` to keep them there, and edit that");
+          "with `arms: up`, or with `arms: down` to keep them there, and edit that");
     return edited.arms;
   }
 
@@ -33,6 +34,15 @@ Arms place_arms(Node protocol, InputFiles& inputs) {
   if (!phantom.is_mapping() && matches_wildcard(phantom.text(), "*.y*ml") &&
       std::filesystem::is_regular_file(phantom.clone().path(), ignored))
     phantom = Node::read(phantom.clone().path(), phantom_files);
+  if (is_of_family_folder(phantom)) {
+    if (wanted_up && !phantom.find("arms")) {
+      phantom.set_text("arms", "up", "arms");
+      protocol.set_node("phantom", phantom);
+      inputs.add(phantom_files);
+    }
+    const std::optional<Node> own = phantom.find("arms");
+    return own && own->choice({"down", "up"}) == 1 ? Arms::kUp : Arms::kDown;
+  }
   std::optional<Node> name = phantom.is_mapping() ? phantom.find("built_in") : phantom;
   if (!name || name->is_empty() || name->is_list()) return Arms::kAsGiven;
   const Node keys = phantom.is_mapping() ? phantom : Node::parse("{}", "no keys");

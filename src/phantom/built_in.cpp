@@ -9,6 +9,7 @@
 #include "phantom/family/family.hpp"
 #include "phantom/landmarks.hpp"
 #include "phantom/organ_reader.hpp"
+#include "phantom/reference/reference_body.hpp"
 #include "phantom/shape_reader.hpp"
 
 namespace kerma {
@@ -121,7 +122,10 @@ std::vector<Node> each_phantom(Node list, const InputFiles& inputs) {
   std::vector<Node> phantoms;
   for (Node item : list.one_or_more()) {
     const std::optional<Node> set = item.is_mapping() ? std::nullopt : sets.find(item.text());
-    std::ranges::copy(set ? set->items() : std::vector{item}, std::back_inserter(phantoms));
+    std::ranges::copy(set                         ? set->items()
+                      : is_of_family_folder(item) ? each_reference_body(item)
+                                                  : std::vector{item},
+                      std::back_inserter(phantoms));
   }
   return phantoms;
 }

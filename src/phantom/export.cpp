@@ -79,7 +79,7 @@ std::vector<OutputFile> nifti_export(const PhantomData& phantom, const std::file
                                      InputFiles& inputs) {
   const GridFrame& frame = phantom.geometry->frame();
   if (phantom.geometry->is_exact())
-    throw InputError("exact shapes have no voxels to export; give --resample-mm");
+    throw InputError("exact shapes and meshes have no voxels to export; give --resample-mm");
   if (frame.voxels() > kMaxImageVoxels)
     throw InputError(
         fmt::format("{} voxels is past the limit of {} for an export", frame.voxels(), kMaxImageVoxels));

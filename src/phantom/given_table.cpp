@@ -19,11 +19,15 @@ PhantomData phantom_of_table(GivenTable table, const GridFrame& frame, LabelArra
                              std::vector<std::uint16_t> densities, InputFiles& inputs) {
   PhantomData phantom =
       phantom_of_ids(std::move(table.set), frame, std::move(ids), std::move(densities), table.path);
+  pool_as_table_says(table, phantom, inputs);
+  return phantom;
+}
+
+void pool_as_table_says(const GivenTable& table, PhantomData& phantom, InputFiles& inputs) {
   phantom.organs = table.is_icrp ? organs_present(read_built_in_organs("icrp", inputs), phantom.labels)
                                  : organs_by_name(phantom.labels);
   if (table.is_icrp && phantom.skeleton.empty())
     phantom.skeleton = read_icrp_child_skeleton(table.path.value, phantom, inputs);
-  return phantom;
 }
 
 }  // namespace kerma

@@ -15,8 +15,11 @@ struct GivenTable {
 // Reads the table that the key names, as the path of a CSV file or in the form {icrp: PREFIX}.
 GivenTable read_given_table(Node table, InputFiles& inputs);
 
-// Builds a phantom from an array of label ids and their table. ICRP's tables bring ICRP's organs and
-// skeleton, which are read here. With a CSV table, the labels of each name make an organ.
+// Sets a phantom's organs. ICRP's tables bring ICRP's organs and skeleton, which are read here. With a CSV
+// table, the labels of each name make an organ. The table's own labels are not used.
+void pool_as_table_says(const GivenTable& table, PhantomData& phantom, InputFiles& inputs);
+
+// Builds a phantom from an array of label ids and their table, and sets its organs.
 PhantomData phantom_of_table(GivenTable table, const GridFrame& frame, LabelArray ids,
                              std::vector<std::uint16_t> densities, InputFiles& inputs);
 

@@ -7,10 +7,13 @@
 
 #include "core/error.hpp"
 #include "formats/image.hpp"
+#include "geometry/exact_mesh.hpp"
 #include "io/hdf5_file.hpp"
 #include "io/text.hpp"
 #include "phantom/assemble.hpp"
 #include "phantom/grid_keys.hpp"
+#include "phantom/mesh/assemble_mesh.hpp"
+#include "phantom/mesh/stored_mesh.hpp"
 #include "phantom/skeleton.hpp"
 #include "physics/material_reader.hpp"
 #include "physics/xray_data.hpp"
@@ -18,8 +21,29 @@
 namespace kerma {
 namespace {
 
-constexpr std::uint64_t kFormatVersion = 1;
+// Version 2 adds meshes and absent volumes. A phantom that has neither is written as version 1, which every
+// release reads.
+constexpr std::uint64_t kFormatVersion = 2;
 constexpr std::size_t kElements = xray::kMaxAtomicNumber, kMostRows = std::size_t{1} << 20;
+
+bool has_absent_parts(const PhantomData& phantom) {
+  return std::ranges::any_of(phantom.labels, [](const Label& label) { return label.absent_mm3 > 0; });
+}
+
+void write_voxels(const PhantomData& phantom, Hdf5File& file) {
+  const GridFrame& frame = phantom.geometry->frame();
+  if (phantom.geometry->is_exact())
+    throw InputError("exact shapes have no voxels to store; give --resample-mm");
+  if (frame.voxels() > kMaxImageVoxels)
+    throw InputError(
+        fmt::format("{} voxels is past the limit of {} for a phantom file", frame.voxels(), kMaxImageVoxels));
+  file.write<double>("voxel_mm", {frame.voxel_mm.x, frame.voxel_mm.y, frame.voxel_mm.z});
+  file.write<double>("centre_mm", {frame.centre_mm.x, frame.centre_mm.y, frame.centre_mm.z});
+  const Hdf5File::Shape shape = {frame.shape.z, frame.shape.y, frame.shape.x};
+  std::visit([&](const auto& rows) { file.write("voxels/label", rows, shape); }, phantom.voxels().labels());
+  if (!phantom.geometry->densities().empty())
+    file.write("voxels/density_code", phantom.geometry->densities(), shape);
+}
 
 void write_tables(Hdf5File& file, const PhantomData& phantom) {
   file.write_column<std::uint64_t>("labels/id", phantom.labels, &Label::id);
@@ -29,6 +53,8 @@ void write_tables(Hdf5File& file, const PhantomData& phantom) {
   file.write_column<std::uint64_t>("labels/reaches_edge", phantom.labels, &Label::reaches_edge);
   if (std::ranges::any_of(phantom.labels, [](const Label& label) { return label.iodine_mg_per_ml > 0; }))
     file.write_column<double>("labels/iodine_mg_per_ml", phantom.labels, &Label::iodine_mg_per_ml);
+  if (has_absent_parts(phantom))
+    file.write_column<double>("labels/absent_mm3", phantom.labels, &Label::absent_mm3);
   std::vector<double> fractions(phantom.materials.size() * kElements);
   for (std::size_t i = 0; i < phantom.materials.size(); ++i) {
     for (const auto& [z, fraction] : phantom.materials[i])
@@ -68,29 +94,20 @@ void write_tables(Hdf5File& file, const PhantomData& phantom) {
 class NativeFileReader {
  public:
   explicit NativeFileReader(const std::filesystem::path& path) : file_(Hdf5File::open(path)) {
-    if (!file_.has("voxels")) file_.fail("this HDF5 file is not a phantom");
-    if (const auto version = file_.attribute<std::uint64_t>("format_version"); version != kFormatVersion)
-      file_.fail(fmt::format("its format_version is {}, and this kerma reads {}", version, kFormatVersion));
+    if (!file_.has("voxels") && !file_.has("mesh")) file_.fail("this HDF5 file is not a phantom");
+    if (const auto version = file_.attribute<std::uint64_t>("format_version");
+        version < 1 || version > kFormatVersion)
+      file_.fail(
+          fmt::format("its format_version is {}, and this kerma reads up to {}", version, kFormatVersion));
   }
 
   PhantomData phantom(InputFiles& inputs) const {
-    const GridFrame frame = read_frame();
     LabelSet set;
     read_materials(set);
     read_labels(set);
     read_organs(set);
     read_skeleton(set, inputs);
-    const std::size_t labels = set.labels.size();
-    LabelArray rows = labels <= 256 ? LabelArray(file_.read<std::uint8_t>("voxels/label", frame.voxels()))
-                                    : LabelArray(file_.read<std::uint16_t>("voxels/label", frame.voxels()));
-    std::vector<std::uint16_t> densities;
-    if (file_.has("voxels/density_code")) {
-      require(file_.shape("voxels/density_code") == file_.shape("voxels/label"), "voxels/density_code");
-      densities = file_.read<std::uint16_t>("voxels/density_code", frame.voxels());
-    }
-    require(std::visit([&](const auto& values) { return std::ranges::max(values) < labels; }, rows),
-            "voxels/label");
-    PhantomData phantom = phantom_of_rows(std::move(set), frame, std::move(rows), std::move(densities));
+    PhantomData phantom = file_.has("mesh") ? with_mesh(std::move(set)) : with_voxels(std::move(set));
     const std::vector<double> z_mm =
         column<double>("current/z_mm", std::nullopt, -2 * kMaxLengthMm, 2 * kMaxLengthMm);
     const std::vector<double> currents = column<double>("current/mA", z_mm.size(), 0, 1e4);
@@ -114,6 +131,32 @@ class NativeFileReader {
                 std::ranges::all_of(values, [&](T value) { return value >= low && value <= high; }),
             name);
     return values;
+  }
+
+  PhantomData with_voxels(LabelSet set) const {
+    const GridFrame frame = read_frame();
+    const std::size_t labels = set.labels.size();
+    LabelArray rows = labels <= 256 ? LabelArray(file_.read<std::uint8_t>("voxels/label", frame.voxels()))
+                                    : LabelArray(file_.read<std::uint16_t>("voxels/label", frame.voxels()));
+    std::vector<std::uint16_t> densities;
+    if (file_.has("voxels/density_code")) {
+      require(file_.shape("voxels/density_code") == file_.shape("voxels/label"), "voxels/density_code");
+      densities = file_.read<std::uint16_t>("voxels/density_code", frame.voxels());
+    }
+    require(std::visit([&](const auto& values) { return std::ranges::max(values) < labels; }, rows),
+            "voxels/label");
+    return phantom_of_rows(std::move(set), frame, std::move(rows), std::move(densities));
+  }
+
+  PhantomData with_mesh(LabelSet set) const {
+    require(set.labels[0].is_gas(), "labels/density_g_cm3");
+    LabelSurfaces surfaces = read_surfaces(file_, set.labels.size());
+    try {
+      std::shared_ptr<const Geometry> geometry = mesh_geometry(std::move(surfaces), set);
+      return {std::move(set), std::move(geometry)};
+    } catch (const InputError& error) {
+      file_.fail(error.what());
+    }
   }
 
   void read_facts(PhantomData& phantom) const {
@@ -163,9 +206,13 @@ class NativeFileReader {
                             static_cast<MaterialIndex>(materials[i]), densities[i], densities[i], 0, 0,
                             edges[i] == 1});
     }
-    if (!file_.has("labels/iodine_mg_per_ml")) return;
-    const auto iodine = column<double>("labels/iodine_mg_per_ml", ids.size(), 0, 1000);
-    for (std::size_t i = 0; i < ids.size(); ++i) set.labels[i].iodine_mg_per_ml = iodine[i];
+    const auto read_optional = [&](const char* name, double Label::*member, double most) {
+      if (!file_.has(name)) return;
+      const auto values = column<double>(name, ids.size(), 0, most);
+      for (std::size_t i = 0; i < ids.size(); ++i) set.labels[i].*member = values[i];
+    };
+    read_optional("labels/iodine_mg_per_ml", &Label::iodine_mg_per_ml, 1000);
+    read_optional("labels/absent_mm3", &Label::absent_mm3, 1e15);
   }
 
   void read_organs(LabelSet& set) const {
@@ -207,19 +254,14 @@ class NativeFileReader {
 }  // namespace
 
 std::string native_bytes(const PhantomData& phantom, const std::vector<InputFile>& sources) {
-  const GridFrame& frame = phantom.geometry->frame();
-  if (phantom.geometry->is_exact())
-    throw InputError("exact shapes have no voxels to store; give --resample-mm");
-  if (frame.voxels() > kMaxImageVoxels)
-    throw InputError(
-        fmt::format("{} voxels is past the limit of {} for a phantom file", frame.voxels(), kMaxImageVoxels));
-  Hdf5File file = Hdf5File::create("kerma phantom", kFormatVersion);
-  file.write<double>("voxel_mm", {frame.voxel_mm.x, frame.voxel_mm.y, frame.voxel_mm.z});
-  file.write<double>("centre_mm", {frame.centre_mm.x, frame.centre_mm.y, frame.centre_mm.z});
-  const Hdf5File::Shape shape = {frame.shape.z, frame.shape.y, frame.shape.x};
-  std::visit([&](const auto& rows) { file.write("voxels/label", rows, shape); }, phantom.voxels().labels());
-  if (!phantom.geometry->densities().empty())
-    file.write("voxels/density_code", phantom.geometry->densities(), shape);
+  const ExactMesh* mesh = phantom.geometry->as_mesh();
+  Hdf5File file =
+      Hdf5File::create("kerma phantom", mesh != nullptr || has_absent_parts(phantom) ? kFormatVersion : 1);
+  if (mesh != nullptr) {
+    write_surfaces(mesh->surfaces(), file);
+  } else {
+    write_voxels(phantom, file);
+  }
   write_tables(file, phantom);
   file.write("notes", phantom.notes);
   file.write_column<std::string>("source_sha256", sources, &InputFile::sha256);
@@ -227,8 +269,8 @@ std::string native_bytes(const PhantomData& phantom, const std::vector<InputFile
 }
 
 PhantomData read_native_phantom(const std::filesystem::path& path, InputFiles& inputs) {
-  PhantomData phantom = NativeFileReader(path).phantom(inputs);
-  inputs.record(path);
+  PhantomData phantom;
+  inputs.record_while({path}, [&] { phantom = NativeFileReader(path).phantom(inputs); });
   return phantom;
 }
 

@@ -1,4 +1,5 @@
-// Reads and writes kerma's own HDF5 format for a voxel phantom, which docs/phantom-file.md describes.
+// Reads and writes kerma's own HDF5 format for a phantom of voxels or a mesh, which docs/phantom-file.md
+// describes.
 #pragma once
 
 #include "io/input_files.hpp"

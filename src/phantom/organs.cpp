@@ -62,7 +62,7 @@ std::vector<Organ> organs_present(const std::vector<OrganDefinition>& definition
   std::vector<Organ> organs;
   for (const OrganDefinition& organ : definitions) {
     std::vector<LabelIndex> members = find_labels(organ.labels, labels, UnmatchedPattern::kIgnore);
-    if (std::ranges::any_of(members, [&](LabelIndex i) { return labels[row(i)].voxels > 0; }))
+    if (std::ranges::any_of(members, [&](LabelIndex i) { return labels[row(i)].volume_mm3 > 0; }))
       organs.push_back({organ.name, std::move(members), organ.reference_mass_g});
   }
   return organs;

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/units.hpp"
 #include "geometry/density_code.hpp"
+#include "geometry/exact_mesh.hpp"
 #include "io/text.hpp"
 
 namespace kerma {
@@ -36,7 +37,7 @@ LabelIndex LabelSet::append(std::string name, const Material& material) {
 void LabelSet::set_voxels(const std::vector<std::uint64_t>& counts_by_id, const GridFrame& frame) {
   for (Label& label : labels) {
     label.voxels = counts_by_id[label.id];
-    label.volume_mm3 = static_cast<double>(label.voxels) * frame.voxel_volume_mm3();
+    label.volume_mm3 = static_cast<double>(label.voxels) * frame.voxel_volume_mm3() + label.absent_mm3;
   }
 }
 
@@ -55,8 +56,18 @@ std::size_t PhantomData::bytes() const {
   const auto add = [&](const auto& span) { sum += span.size * sizeof(*span.data); };
   geometry->view().for_each_span(add);
   if (const VoxelGrid* inset = geometry->inset()) inset->view().for_each_span(add);
-  if (geometry->is_exact()) shapes().shape_view().for_each_span(add);
-  return sum;
+  if (geometry->as_shapes() != nullptr) shapes().shape_view().for_each_span(add);
+  return sum + (geometry->as_mesh() != nullptr ? geometry->as_mesh()->bytes() : 0);
+}
+
+std::string PhantomData::describe_geometry(int digits) const {
+  if (const ExactMesh* mesh = geometry->as_mesh())
+    return fmt::format("a mesh with {} faces between its labels", mesh->surfaces().facets.size());
+  if (geometry->is_exact()) return "exact shapes";
+  const GridFrame& frame = geometry->frame();
+  return fmt::format("{0} x {1} x {2} voxels of {3:.{6}g} x {4:.{6}g} x {5:.{6}g} mm", frame.shape.x,
+                     frame.shape.y, frame.shape.z, frame.voxel_mm.x, frame.voxel_mm.y, frame.voxel_mm.z,
+                     digits);
 }
 
 bool PhantomData::is_body(Vec3u voxel) const {

@@ -27,11 +27,14 @@ struct Label {
   MaterialIndex material{};
   double density_g_cm3 = 0;  // This is the mean if each voxel has its own density.
   double peak_density_g_cm3 = 0;
-  std::uint64_t voxels = 0;  // This is 0 in a phantom of exact shapes.
+  std::uint64_t voxels = 0;  // This is 0 in a phantom of exact shapes or of tetrahedra.
   double volume_mm3 = 0;
   // This is set if the label touches an edge of its array, beyond which the body may have continued.
   bool reaches_edge = false;
   double iodine_mg_per_ml = 0;  // This much of the label's matter is contrast agent.
+  // This much of the volume is of arms that were removed. It receives no dose, but counts in the label's
+  // mass.
+  double absent_mm3 = 0;
 
   // A gas is not made into an organ by default, and is no obstacle to the X-ray tube.
   bool is_gas() const { return density_g_cm3 < kGasDensity; }
@@ -95,6 +98,8 @@ struct PhantomData : LabelSet {
   double mass_g(const std::vector<LabelIndex>& pooled) const;
   // Returns an estimate of the memory that the phantom takes.
   std::size_t bytes() const;
+  // Returns a phrase for the kind of the geometry and its voxels, such as "exact shapes".
+  std::string describe_geometry(int digits) const;
   // Returns whether a voxel holds something denser than a gas.
   bool is_body(Vec3u voxel) const;
   // These two methods return the geometry, which must be of voxels for the first and of exact shapes for the

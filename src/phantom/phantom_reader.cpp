@@ -12,8 +12,10 @@
 #include "phantom/held_phantom.hpp"
 #include "phantom/import/hull.hpp"
 #include "phantom/import/import.hpp"
+#include "phantom/mesh/mesh_reader.hpp"
 #include "phantom/native_file.hpp"
 #include "phantom/organ_reader.hpp"
+#include "phantom/reference/reference_body.hpp"
 #include "phantom/shape_reader.hpp"
 
 namespace kerma {
@@ -44,13 +46,15 @@ PhantomData read_named_phantom(Node value, const Material& surroundings, Extent 
 PhantomData read_bare_phantom(Node keys, const Material& surroundings, InputFiles& inputs) {
   if (std::optional<PhantomData> built_in = read_built_in(keys, surroundings, inputs))
     return std::move(*built_in);
+  if (is_of_family_folder(keys)) return read_reference_body(keys, inputs);
+  if (names_a_mesh(keys)) return read_mesh_phantom(keys, surroundings, inputs);
   if (keys.find("shapes")) return read_shape_phantom(keys, surroundings, inputs);
-  allow_with_extension(
-      keys, {"file",     "labels",    "ct",           "densities",        "shape",       "type",
-             "table",    "names",     "hu_table",     "by_density",       "orientation", "resample_mm",
-             "series",   "voxel_mm",  "materials",    "shapes",           "built_in",    "organs",
-             "skeleton", "hu_offset", "match_labels", "medium_codes",     "hull",        "cut_off",
-             "add",      "contrast",  "kvp",          "monoenergetic_keV"});
+  allow_with_extension(keys, {"file",         "labels",       "ct",     "densities",        "shape",
+                              "type",         "table",        "names",  "hu_table",         "by_density",
+                              "orientation",  "resample_mm",  "series", "voxel_mm",         "materials",
+                              "shapes",       "built_in",     "organs", "skeleton",         "hu_offset",
+                              "match_labels", "medium_codes", "hull",   "cut_off",          "add",
+                              "family",       "contrast",     "kvp",    "monoenergetic_keV"});
   std::optional<Node> file = keys.find("file");
   if (file && keys.find("add") && matches_wildcard(file->text(), "*.y*ml")) {
     keys.allow({"file", "add"});
@@ -59,10 +63,12 @@ PhantomData read_bare_phantom(Node keys, const Material& surroundings, InputFile
     return read_named_phantom(*file, surroundings, {}, inputs);
   }
   if (file && format_of(file->path()) == Format::kNative) {
-    allow_with_extension(keys, {"file", "organs", "skeleton", "add"});
+    allow_with_extension(keys, {"file", "organs", "skeleton", "add", "voxel_mm"});
     PhantomData phantom = held_kind(file->path()) ? HeldPhantom::read(file->path(), inputs).data
                                                   : read_native_phantom(file->path(), inputs);
     read_pooling(keys, phantom, inputs);
+    if (phantom.geometry->as_mesh() != nullptr) return voxelised_if_asked(std::move(phantom), keys);
+    keys.forbid({"voxel_mm"}, "to a phantom that has its voxels; kerma phantom derive can resample it");
     return phantom;
   }
   const bool is_raw = keys.find("labels") && keys.find("shape") && !file;
@@ -73,9 +79,10 @@ PhantomData read_bare_phantom(Node keys, const Material& surroundings, InputFile
 
 PhantomData read_phantom_keys(Node keys, const Material& surroundings, Extent extent, InputFiles& inputs) {
   PhantomData phantom = read_bare_phantom(keys, surroundings, inputs);
-  if (!keys.find("built_in")) read_patient_keys(keys, phantom);
+  const bool is_whole = keys.find("built_in") || is_of_family_folder(keys);
+  if (!is_whole) read_patient_keys(keys, phantom);
   if (const std::optional<Node> add = keys.find("add")) phantom = with_additions(phantom, *add, inputs);
-  if (!extent.is_whole_body || keys.find("built_in")) return phantom;
+  if (!extent.is_whole_body || is_whole) return phantom;
   if (extent.as_stored != nullptr) *extent.as_stored = phantom;
   return whole_body_of(std::move(phantom), keys, inputs);
 }
@@ -105,12 +112,12 @@ PhantomData read_named_phantom(Node value, const Material& surroundings, Extent 
 
 // Returns whether the phantom may be a CT of a patient, or the labels of one. A phantom with a density for
 // each voxel is taken for a CT, and a body made from the convex hull of its labels for a patient's
-// segmentation. Any other medical image or HDF5 phantom counts too, unless its skeleton has bone sites,
+// segmentation. Any other medical image, mesh or HDF5 phantom counts too, unless its skeleton has bone sites,
 // which only reference bodies such as ICRP's and the built-in family have.
 bool may_be_a_patient(const PhantomData& phantom, const std::vector<InputFile>& files) {
   const auto is_image = [](const InputFile& file) {
     const Format format = format_of(file.path);
-    return format == Format::kNative || is_medical_image(format);
+    return format == Format::kNative || format == Format::kMesh || is_medical_image(format);
   };
   const bool has_bone_sites =
       std::ranges::any_of(phantom.skeleton, [](const BoneLabel& bone) { return bone.site != 0; });
@@ -138,7 +145,8 @@ PhantomData read_phantom(Node value, const Material& surroundings, InputFiles& i
   return read_to_extent(value, surroundings, {}, inputs);
 }
 
-PhantomData read_whole_phantom(Node value, const Material& surroundings, InputFiles& inputs, std::optional<PhantomData>* as_stored) {
+PhantomData read_whole_phantom(Node value, const Material& surroundings, InputFiles& inputs,
+                               std::optional<PhantomData>* as_stored) {
   return read_to_extent(value, surroundings, {true, as_stored}, inputs);
 }
 

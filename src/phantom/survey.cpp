@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/units.hpp"
 #include "geometry/density_code.hpp"
+#include "geometry/exact_mesh.hpp"
 #include "io/text.hpp"
 #include "phantom/icrp_tables.hpp"
 
@@ -83,13 +84,14 @@ double ShownDensity::at(Vec3d point_mm) const {
 
 LabelBounds label_bounds(const PhantomData& phantom) {
   LabelBounds boxes(phantom.labels.size());
-  if (phantom.geometry->is_exact()) {
+  if (phantom.geometry->as_shapes() != nullptr) {
     for (const Piece& piece : phantom.shapes().pieces()) {
       if (phantom.labels[row(piece.label)].volume_mm3 > 0) include(boxes[row(piece.label)], piece.bounds());
     }
     return boxes;
   }
-  const LabelBounds& found = phantom.voxels().label_bounds();
+  const ExactMesh* mesh = phantom.geometry->as_mesh();
+  const LabelBounds& found = mesh != nullptr ? mesh->label_bounds() : phantom.voxels().label_bounds();
   KERMA_ASSERT(found.size() <= boxes.size());
   std::ranges::copy(found, boxes.begin());
   return boxes;

@@ -6,7 +6,10 @@
 #include <cmath>
 
 #include "geometry/density_code.hpp"
+#include "geometry/exact_mesh.hpp"
+#include "io/text.hpp"
 #include "phantom/grid_keys.hpp"
+#include "phantom/mesh/assemble_mesh.hpp"
 #include "phantom/shapes.hpp"
 #include "phantom/survey.hpp"
 #include "physics/material_reader.hpp"
@@ -94,7 +97,8 @@ void add_voxels(PhantomData& phantom, const Bounds& box, const Material& matter,
   const std::vector<std::uint64_t> counts = count_values(array);
   for (std::size_t i = inset != nullptr ? row(around) : 0; i < phantom.labels.size(); ++i) {
     phantom.labels[i].voxels = counts[i];
-    phantom.labels[i].volume_mm3 = static_cast<double>(counts[i]) * large.voxel_volume_mm3();
+    phantom.labels[i].volume_mm3 =
+        static_cast<double>(counts[i]) * large.voxel_volume_mm3() + phantom.labels[i].absent_mm3;
   }
   phantom.geometry =
       std::make_shared<VoxelGrid>(large, std::move(array), std::move(densities),
@@ -135,6 +139,18 @@ Bounds add_table_top(PhantomData& phantom, const TableTop& table, double down, c
   Vec3d size = {table.width_mm, table.width_mm, array.size().z};
   size[vertical] = table.thickness_mm;
   const Bounds box = Bounds::around(middle, 0.5 * size);
+  if (const ExactMesh* mesh = phantom.geometry->as_mesh()) {
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+      if (boxes[i] && boxes[i]->meets(box.grown(-kMinLengthMm)))
+        where.fail(
+            fmt::format("the table would cut into the mesh's {}; give the air around the body the id 0",
+                        quoted_text(phantom.labels[i].name)));
+    }
+    LabelSurfaces surfaces = mesh->surfaces();
+    surfaces.add_box(box, phantom.append("table_top", table.material));
+    phantom.geometry = mesh_geometry(std::move(surfaces), phantom);
+    return box;
+  }
   if (phantom.geometry->is_exact()) {
     std::vector<Piece> pieces = phantom.shapes().pieces();
     pieces.push_back(

@@ -55,6 +55,7 @@ void bind_many_runs(nb::module_& module) {
       .def_rw("inputs", &ExamsRequest::inputs)
       .def_rw("out", &ExamsRequest::out)
       .def_rw("histories", &ExamsRequest::histories)
+      .def_rw("family", &ExamsRequest::family)
       .def_rw("regions", &ExamsRequest::regions)
       .def_rw("columns", &ExamsRequest::columns)
       .def_rw("key", &ExamsRequest::key)

@@ -64,4 +64,12 @@ struct ShapeLookup {
   }
 };
 
+struct MeshLookup {
+  KERMA_HD static Medium find(const WorldView& world, Photon& photon) {
+    photon.safety = world.safety_map.at(photon.position);
+    photon.label = world.mesh.label(photon.voxel, photon.position);
+    return world.media[row(photon.label)];
+  }
+};
+
 }  // namespace kerma

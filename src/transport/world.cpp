@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/huge_pages.hpp"
+#include "geometry/exact_mesh.hpp"
 #include "geometry/exact_shapes.hpp"
 #include "io/digest.hpp"
 #include "transport/photon.hpp"
@@ -79,6 +80,7 @@ WorldView World::view(const Bounds& source, double max_energy_keV) const {
   WorldView view;
   view.grid = geometry_->view();
   if (const ExactShapes* shapes = geometry_->as_shapes()) view.shapes = shapes->shape_view();
+  if (const ExactMesh* mesh = geometry_->as_mesh()) view.mesh = mesh->facet_view();
   if (const VoxelGrid* inset = geometry_->inset()) {
     const GridFrame& fine = inset->frame();
     view.inset = {inset->Geometry::view(), (geometry_->frame().voxel_mm / fine.voxel_mm).as<float>(),

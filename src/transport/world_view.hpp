@@ -1,6 +1,7 @@
 // The view of a World that kernels read: plain pointers to its geometry, majorants and cross sections.
 #pragma once
 
+#include "geometry/facet_view.hpp"
 #include "geometry/safety_view.hpp"
 #include "geometry/shape_view.hpp"
 #include "physics/physics_view.hpp"
@@ -66,8 +67,10 @@ struct WorldView {
   SkeletonView skeleton;
   PhotonBins bins;
   InsetView inset;
+  FacetView mesh;
 
   bool has_inset() const { return inset.voxels.size != 0; }
+  bool has_mesh() const { return mesh.cells.size != 0; }
   bool has_shapes() const { return shapes.first_tests.size != 0; }
   KERMA_HD LabelIndex outside() const { return LabelIndex{labels}; }
 
@@ -89,6 +92,7 @@ struct WorldView {
     physics.for_each_span(visit);
     skeleton.for_each_span(visit);
     visit(inset.voxels);
+    mesh.for_each_span(visit);
   }
 };
 

@@ -34,8 +34,6 @@ def seconds_of_loop(histories: str) -> float:
                 memory.append(resident_mb())
     print("Memory after the 11th and the last scan of each voltage:", *(f"{mb:.0f}" for mb in memory), "MB")
 
-
-
     return time.perf_counter() - start
 
 

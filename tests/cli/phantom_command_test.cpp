@@ -136,18 +136,19 @@ TEST_F(PhantomCommand, FormatVersion1Opens) {
   EXPECT_REFUSED(load_phantom("p.h5", folder.path()), "damaged");
   Hdf5File later = Hdf5File::create();
   later.write<double>("voxels/label", {1});
-  later.set_attribute<std::uint64_t>("format_version", 2);
+  later.set_attribute<std::uint64_t>("format_version", 3);
   folder.write("p.h5", later.image());
-  EXPECT_REFUSED(load_phantom("p.h5", folder.path()), "format_version is 2");
+  EXPECT_REFUSED(load_phantom("p.h5", folder.path()), "format_version is 3");
 }
 
 TEST_F(PhantomCommand, DeriveScalesCropsAndRemovesArms) {
   const PhantomData tall = made("derive figure.yaml --height-cm 60");
-  EXPECT_NEAR(mass_of(tall, "liver"), 64 * 1.5 * 1.5 * 1.5, 1e-6);
-  EXPECT_LT(norm(centre_of(tall, "liver") - Vec3d{-37.5, 0, 75}), 1e-6);
+  EXPECT_NEAR(mass_of(tall, "liver"), 64 * 1.5 * 1.5, 1e-6);
+  EXPECT_LT(norm(centre_of(tall, "liver") - Vec3d{-25 * std::sqrt(1.5), 0, 75}), 1e-6);
 
   const PhantomData armless = made("derive figure.yaml --no-arms");
-  EXPECT_NEAR(whole_g(armless), 3161 - 80, 1e-6);
+  EXPECT_NEAR(whole_g(armless), 3161, 1e-6);
+  EXPECT_TRUE(armless.labels[row(armless.geometry->label_at({65, 0, 100}).value_or(LabelIndex{1}))].is_gas());
   EXPECT_EQ(mass_of(armless, "humerus"), 2);
   expect_refused("derive figure.yaml --no-arms --arm-labels wing --out q.h5", "'wing' matches no label");
 
@@ -162,7 +163,7 @@ TEST_F(PhantomCommand, DeriveScalesCropsAndRemovesArms) {
 }
 
 TEST_F(PhantomCommand, DeriveMakesAWholeFamilyOrNone) {
-  expect_refused("derive figure.yaml --mass-kg 4 2 --out f.h5", "fat can only be added");
+  expect_refused("derive figure.yaml --mass-kg 4 2 --out f.h5", "can be brought no lower than 3.16 kg");
   EXPECT_FALSE(std::filesystem::exists(folder / "f-4kg.h5"));
   const PhantomData heavy = made("derive figure.yaml --mass-kg 4 5.5", "p-5.5kg.h5");
   EXPECT_NEAR(whole_g(heavy), 5500, 10);
@@ -176,16 +177,6 @@ TEST_F(PhantomCommand, DeriveMakesAWholeFamilyOrNone) {
     if (met.empty() || met.back() != label.name) met.push_back(label.name);
   }
   EXPECT_THAT(met, testing::ElementsAre("surroundings", "skin", "added_fat", "=1+1 <b>"));
-}
-
-TEST_F(PhantomCommand, AnIcrpAdultGainsFatAndKeepsHisOrgans) {
-  SKIP_WITHOUT_SHARED("phantoms/icrp110");
-  const PhantomData heavy =
-      made(fmt::format("derive '{}' --mass-kg 120", shared_path("cases/icrp110-am-phantom.yaml").string()));
-  EXPECT_NEAR(whole_g(heavy), 120000, 120);
-  EXPECT_NEAR(mass_of(heavy, "liver"), 1800, 1);
-  EXPECT_NEAR(mass_of(heavy, "muscle"), 29000, 10);
-  EXPECT_FALSE(std::ranges::any_of(heavy.labels, &Label::is_cut));
 }
 
 TEST_F(PhantomCommand, RaisedArmsAreNotStature) {

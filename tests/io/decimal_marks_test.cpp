@@ -1,8 +1,8 @@
 // Tests how commas in numbers are handled in the files that are read as a stream.
 #include <fmt/format.h>
 
+#include "formats/mesh_files.hpp"
 #include "io/input_stream.hpp"
-#include "study/optical/mesh_files.hpp"
 #include "support/image_files.hpp"
 #include "support/refusal.hpp"
 
@@ -69,9 +69,8 @@ TEST(StreamedNumbers, EveryFormatRefusesAnAmbiguousCommaByName) {
                         "title\n1 0 -1 2 -3 4 -5 6 lat=1 u=9 fill=0:0 0:0 0:0 1\n\n1 px 1,024\n2 px 0\n"
                         "3 py 1\n4 py 0\n5 pz 1\n6 pz 0\n\n"),
                  "'1,024' is not a number");
-  EXPECT_REFUSED(
-      optical::read_timos_mesh(folder.write("a.mesh", "4\n1\n0 0 0\n1,024 0 0\n0 1 0\n0 0 1\n1 2 3 4 1\n")),
-      "a.mesh:4: in '1,024'");
+  EXPECT_REFUSED(read_timos_mesh(folder.write("a.mesh", "4\n1\n0 0 0\n1,024 0 0\n0 1 0\n0 0 1\n1 2 3 4 1\n")),
+                 "a.mesh:4: in '1,024'");
 }
 
 }  // namespace

@@ -290,5 +290,5 @@ def test_a_phantom_is_apart_from_the_array_that_it_came_from():
     phantom = of_array(labels)
     labels[:] = 0
     assert doses_of(phantom, surroundings="vacuum", **SHORT_SCAN).loc["left", "mass_g"] == pytest.approx(6 * 0.56)
-    with pytest.raises(kerma.InputError, match="exact shapes have no voxels"):
+    with pytest.raises(kerma.InputError, match="have no voxels"):
         kerma.Phantom("ctdi-16", voxel_mm="exact").labels.sum()

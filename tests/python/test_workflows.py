@@ -105,7 +105,8 @@ def test_a_database_is_built_and_queried():
     assert "1 of them new" in kerma.build_database(plan, out="db.h5", histories=2e3).text
     exam = {
         "exam": "1",
-        "sex": "male", "age_years": 40,
+        "sex": "male",
+        "age_years": 40,
         "kvp": 120,
         "bowtie": "body",
         "range": "chest",

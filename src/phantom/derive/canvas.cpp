@@ -17,9 +17,14 @@ Canvas::Canvas(const PhantomData& phantom, const GridFrame& on)
   if (phantom.geometry->is_exact()) {
     const Probe probe(phantom);
     rows.resize(frame.voxels());
-    frame.for_each_voxel(frame.bounds(), [&](std::size_t voxel, Vec3d centre) {
-      rows[voxel] = static_cast<std::uint16_t>(row(probe.at(centre).value_or(Probe::Matter{air}).label));
-    });
+#pragma omp parallel for schedule(dynamic)
+    for (std::uint32_t z = 0; z < frame.shape.z; ++z) {
+      const Bounds slice = {frame.voxel_centre_mm({0, 0, z}),
+                            frame.voxel_centre_mm({frame.shape.x - 1, frame.shape.y - 1, z})};
+      frame.for_each_voxel(slice, [&](std::size_t voxel, Vec3d centre) {
+        rows[voxel] = static_cast<std::uint16_t>(row(probe.at(centre).value_or(Probe::Matter{air}).label));
+      });
+    }
     return;
   }
   const Placement place = placement_of(phantom.geometry->frame());
@@ -38,6 +43,11 @@ void Canvas::paint(std::size_t voxel, LabelIndex label) {
   rows[voxel] = static_cast<std::uint16_t>(row(label));
   if (!densities.empty())
     densities[voxel] = density_code(static_cast<float>(set.labels[row(label)].density_g_cm3));
+}
+
+void Canvas::copy_voxel(std::size_t voxel, const Canvas& other, std::size_t of_other) {
+  rows[voxel] = other.rows[of_other];
+  if (!densities.empty()) densities[voxel] = other.densities[of_other];
 }
 
 std::vector<std::uint8_t> Canvas::reached_from_outside(const std::function<bool(std::size_t)>& open) const {
@@ -78,7 +88,7 @@ PhantomData Canvas::phantom() && {
 
 const GridFrame& voxels_of(const PhantomData& phantom, const InputLocation& where) {
   if (phantom.geometry->is_exact())
-    where.fail("exact shapes have no voxels to change; give --resample-mm too");
+    where.fail("exact shapes and meshes have no voxels to change; give --resample-mm too");
   return phantom.geometry->frame();
 }
 

@@ -23,6 +23,8 @@ struct Canvas {
 
   bool is_gas(std::size_t voxel) const;
   void paint(std::size_t voxel, LabelIndex label);
+  // Gives a voxel the label and the density of one of another canvas, which has the same labels.
+  void copy_voxel(std::size_t voxel, const Canvas& other, std::size_t of_other);
   // Flood-fills each axial slice from its border, through the voxels for which `open` is true. Returns 1 for
   // each voxel that is reached, and 0 for the others.
   std::vector<std::uint8_t> reached_from_outside(const std::function<bool(std::size_t)>& open) const;

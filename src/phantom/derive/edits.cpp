@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/text.hpp"
 #include "phantom/additions.hpp"
@@ -90,45 +91,14 @@ double stature_cm(const PhantomData& phantom, const std::vector<LabelIndex>& arm
   return body->size().z / 10;
 }
 
-PhantomData scaled_by(const PhantomData& phantom, double scale) {
+PhantomData scaled_in_height(const PhantomData& phantom, double scale) {
   const GridFrame& frame = phantom.voxels().frame();
+  const Vec3d factors = {std::sqrt(scale), std::sqrt(scale), scale};
   Canvas canvas(phantom, frame);
-  canvas.frame = {frame.shape, scale * frame.voxel_mm, scale * frame.centre_mm};
-  for (Organ& organ : canvas.set.organs) organ.reference_mass_g *= scale * scale * scale;
+  canvas.frame = {frame.shape, factors * frame.voxel_mm, factors * frame.centre_mm};
+  for (Organ& organ : canvas.set.organs) organ.reference_mass_g *= scale * scale;
+  for (Label& label : canvas.set.labels) label.absent_mm3 *= scale * scale;
   return std::move(canvas).phantom();
-}
-
-PhantomData without_arms(const PhantomData& phantom, const std::vector<LabelIndex>& arms,
-                         const InputLocation& where) {
-  if (phantom.mass_g(arms) == 0)
-    where.fail("no label is named as part of an arm; list them with --arm-labels");
-  Canvas canvas(phantom, voxels_of(phantom, where));
-  std::vector<std::uint8_t> is_arm(canvas.set.labels.size());
-  for (const LabelIndex label : arms) is_arm[row(label)] = 1;
-  const std::vector<std::uint8_t> reached = canvas.reached_from_outside(
-      [&](std::size_t voxel) { return is_arm[canvas.rows[voxel]] != 0 || canvas.is_gas(voxel); });
-  for (std::size_t voxel = 0; voxel < reached.size(); ++voxel) {
-    if (reached[voxel] != 0 && is_arm[canvas.rows[voxel]] != 0) canvas.paint(voxel, canvas.air);
-  }
-  canvas.notes.emplace_back(
-      "the arms are removed, so the doses of skin, muscle, marrow and bone surface are means over what is "
-      "left");
-  PhantomData result = std::move(canvas).phantom();
-  if (result.mass_g(arms) == phantom.mass_g(arms))
-    where.fail("other labels enclose those of the arms; list their skin and flesh too with --arm-labels");
-  clear_reference_masses(phantom, result);
-  return result;
-}
-
-std::vector<LabelIndex> labels_named(const PhantomData& phantom, const std::vector<std::string>& patterns) {
-  std::vector<LabelIndex> labels;
-  for (std::uint32_t i = 0; i < phantom.labels.size(); ++i) {
-    const auto matches = [&](const std::string& pattern) {
-      return matches_wildcard(phantom.labels[i].name, pattern);
-    };
-    if (std::ranges::any_of(patterns, matches)) labels.push_back(LabelIndex{i});
-  }
-  return labels;
 }
 
 }  // namespace kerma

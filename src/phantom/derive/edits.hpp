@@ -3,8 +3,6 @@
 // for it.
 #pragma once
 
-#include <array>
-
 #include "io/input_files.hpp"
 #include "phantom/given.hpp"
 #include "phantom/grid_keys.hpp"
@@ -30,38 +28,8 @@ std::optional<Bounds> stature_bounds(const PhantomData& phantom, const std::vect
 double stature_cm(const PhantomData& phantom, const std::vector<LabelIndex>& arms,
                   const InputLocation& where);
 
-// Scales a phantom of voxels about the origin, by the same factor along all three axes.
-PhantomData scaled_by(const PhantomData& phantom, double scale);
-
-// Removes the arms. In each slice, those voxels of the arms that can be reached from outside the body become
-// air. So a humeral head that lies within the trunk stays.
-PhantomData without_arms(const PhantomData& phantom, const std::vector<LabelIndex>& arms,
-                         const InputLocation& where);
-
-// Returns the labels whose names match any of the patterns, in which * stands for any text.
-std::vector<LabelIndex> labels_named(const PhantomData& phantom, const std::vector<std::string>& patterns);
-
-// A FatModel says what added fat is made of, and where on the body it goes.
-struct FatModel {
-  Material material;
-  // Each point holds a height as a fraction of the stature, and the layer's relative thickness at that
-  // height. The thickness is linear between the points, and zero beyond them.
-  std::vector<std::array<double, 2>> thickness_profile;
-  double thickness_on_arms = 0;  // This is relative to the thickness on the trunk at the same height.
-};
-
-struct MassTarget {
-  double mass_kg = 0;
-  double absent_g = 0;  // This much of `mass_kg` is in parts that have been removed, such as the arms.
-  InputLocation where;
-};
-
-// Returns whether the phantom is lighter than the target. Throws InputError if adding fat cannot reach the
-// target.
-bool needs_fat(const PhantomData& phantom, const std::vector<LabelIndex>& arms, const MassTarget& target);
-
-// Returns the phantom with a layer of fat under a new skin, so that it has the target's mass.
-PhantomData with_fat(const PhantomData& phantom, const std::vector<LabelIndex>& arms,
-                     const MassTarget& target, const FatModel& fat);
+// Scales a phantom of voxels about the origin, by this factor along z and by its square root across. So the
+// body mass index stays as it is.
+PhantomData scaled_in_height(const PhantomData& phantom, double scale);
 
 }  // namespace kerma

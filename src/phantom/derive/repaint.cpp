@@ -12,8 +12,8 @@
 #include "phantom/assemble.hpp"
 #include "phantom/export.hpp"
 #include "phantom/organs.hpp"
-#include "physics/material_reader.hpp"
 #include "phantom/survey.hpp"
+#include "physics/material_reader.hpp"
 
 namespace kerma {
 namespace {
@@ -36,9 +36,10 @@ LabelSet with_exact_values(const LabelSet& table, const PhantomData& base) {
   LabelSet set;
   for (const Label& label : table.labels) {
     Material material = {table.materials[row(label.material)], label.density_g_cm3};
-    double iodine_mg_per_ml = 0;
+    double iodine_mg_per_ml = 0, absent_mm3 = 0;
     if (const std::optional<LabelIndex> same = index_of_id(base.labels, label.id)) {
       const Label& before = base.labels[row(*same)];
+      absent_mm3 = before.absent_mm3;
       const Composition& own = base.materials[row(before.material)];
       if (is_unedited(label.density_g_cm3, before.density_g_cm3))
         material.density_g_cm3 = before.density_g_cm3;
@@ -51,8 +52,10 @@ LabelSet with_exact_values(const LabelSet& table, const PhantomData& base) {
     }
     const std::string_view shield = kShieldPrefix;
     const bool is_shield = lower_case(label.name).starts_with(shield);
-    set.add(label.id, is_shield ? std::string(shield) + label.name.substr(shield.size()) : label.name, material);
+    set.add(label.id, is_shield ? std::string(shield) + label.name.substr(shield.size()) : label.name,
+            material);
     set.labels.back().iodine_mg_per_ml = iodine_mg_per_ml;
+    set.labels.back().absent_mm3 = absent_mm3;
   }
   return set;
 }
@@ -64,8 +67,10 @@ void refuse_shields_in_tissue(const PhantomData& base, const Repainting& change)
   const Probe probe(base);
   change.frame.for_each_voxel(change.frame.bounds(), [&](std::size_t voxel, Vec3d centre) {
     if (!is_shield[change.ids[voxel]] || !probe.body_at(centre)) return;
-    throw InputError(fmt::format("a shield replaces only gas, but this one lies in the body at ({:.0f}, {:.0f}, {:.0f}) mm; leave the body's voxels out of it, or name it without '{}' to make an implant",
-                                 centre.x, centre.y, centre.z, kShieldPrefix));
+    throw InputError(
+        fmt::format("a shield replaces only gas, but this one lies in the body at ({:.0f}, {:.0f}, {:.0f}) "
+                    "mm; leave the body's voxels out of it, or name it without '{}' to make an implant",
+                    centre.x, centre.y, centre.z, kShieldPrefix));
   });
 }
 
@@ -113,7 +118,9 @@ void carry_pooling(const PhantomData& base, PhantomData& phantom) {
     if (same == phantom.organs.end()) {
       phantom.organs.push_back(std::move(named));
     } else {
-      phantom.notes.push_back(fmt::format("a new label of {:.3g} g joins the organ {}, and counts in its dose", phantom.mass_g(named.labels), quoted_text(same->name)));
+      phantom.notes.push_back(
+          fmt::format("a new label of {:.3g} g joins the organ {}, and counts in its dose",
+                      phantom.mass_g(named.labels), quoted_text(same->name)));
       same->labels.insert(same->labels.end(), named.labels.begin(), named.labels.end());
       std::ranges::sort(same->labels);
     }

@@ -7,6 +7,7 @@
 
 #include "phantom/built_in.hpp"
 #include "phantom/family/person.hpp"
+#include "phantom/reference/reference_body.hpp"
 
 namespace kerma {
 namespace {
@@ -141,6 +142,29 @@ Donor built_in_donor(const BodyProfile& patient, const KnownOfPatient& known, In
       person.age_years < 19 ? fmt::format("{:.2g} years", person.age_years) : "adult age",
       known.age_years ? "given" : "estimated", person.height_cm, source(known.height_cm, person.height_cm),
       person.mass_kg, source(known.mass_kg, person.mass_kg), person.arms_up ? "up" : "down");
+  donor.person = person;
+  return donor;
+}
+
+Donor family_donor(const Node& keys, const BodyProfile& patient, const KnownOfPatient& known,
+                   InputFiles& inputs) {
+  InputFiles unrecorded = inputs.fresh();
+  const Person fitted = built_in_donor(patient, known, unrecorded).person;
+  Node(keys).at("family").path();
+  Node own = keys.clone();
+  own.get("sex", fitted.is_female ? "female" : "male");
+  own.get("age_years", fmt::format("{:g}", fitted.age_years));
+  own.get("height_cm", fmt::format("{:.1f}", fitted.height_cm));
+  own.get("arms", fitted.arms_up ? "up" : "down");
+  const Person limits = ReferenceBody::read(own, unrecorded).person;
+  if (known.is_female && limits.is_female != *known.is_female)
+    keys.fail(fmt::format("this body is {}, and the patient is not", limits.is_female ? "female" : "male"));
+  own.get("mass_kg", fmt::format("{:.4g}", std::clamp(fitted.mass_kg, limits.least_kg, limits.most_kg)));
+  Donor donor(read_reference_body(own, inputs), patient, kTrunkSpread);
+  const auto [reference, person] = ReferenceBody::read(own, unrecorded);
+  donor.description =
+      fmt::format("ICRP's {}, fitted to {:.0f} cm and {:.3g} kg, with the arms {}", reference.name,
+                  person.height_cm, person.mass_kg, person.arms_up ? "up" : "down");
   return donor;
 }
 

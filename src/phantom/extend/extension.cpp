@@ -9,6 +9,7 @@
 #include "phantom/extend/graft.hpp"
 #include "phantom/organs.hpp"
 #include "phantom/phantom_reader.hpp"
+#include "phantom/reference/reference_body.hpp"
 #include "phantom/survey.hpp"
 
 namespace kerma {
@@ -79,6 +80,7 @@ void note_contradictions(const PhantomData& ct, const KnownOfPatient& known, Pha
 }
 
 Donor given_donor(Node value, const BodyProfile& patient, const KnownOfPatient& known, InputFiles& inputs) {
+  if (is_of_family_folder(value)) return family_donor(value, patient, known, inputs);
   PhantomData body = read_phantom(value, air(), inputs);
   if (const std::optional<bool> is_female = has_female_organs(body);
       is_female && known.is_female && is_female != known.is_female)
@@ -142,7 +144,8 @@ PhantomData whole_body_of(PhantomData ct, Node keys, InputFiles& inputs) {
     return ct;
   }
   inputs.add(of_donor);
-  const bool knows_sex = is_given || known.is_female.has_value();
+  const bool knows_sex =
+      (is_given && (!is_of_family_folder(*choice) || choice->find("sex"))) || known.is_female.has_value();
   PhantomData whole = graft(ct, ImagedPart(ct, std::move(zones)), patient, donor, knows_sex);
   whole.notes.push_back(fmt::format(
       "the body beyond the images, and the organs that the labels lack, are from {}; its misfit is {:.1f}",

@@ -89,7 +89,10 @@ bool holds_structures(Format format) {
 Source read_source(Node file, std::optional<Holds> holds, Node keys, InputFiles& inputs,
                    const Source* ct = nullptr) {
   const GivenPath path = read_given_path(file);
-  const Format format = format_of(path.value);
+  Format format = format_of(path.value);
+  if (format == Format::kOther && matches_wildcard(path.value.filename().string(), "*.raw*") &&
+      icrp_prefix_beside(path.value, inputs))
+    format = Format::kIcrp;
   Source source = {path, format, {}};
   if (format == Format::kDicom && holds == Holds::kLabels) {
     source.fail(
@@ -166,17 +169,22 @@ GridOptions read_grid_options(Node keys) {
   if (const std::optional<Node> match = keys.find("match_labels"))
     options.label_match =
         match->choice({"position", "index"}) == 0 ? LabelMatch::kPosition : LabelMatch::kIndex;
-  if (const std::optional<Node> letters = keys.find("orientation")) {
-    options.orientation = axes_of_letters(letters->text());
-    if (!options.orientation)
-      letters->fail(
-          "expected the directions of x, y and z, one each of L or R, P or A, and S or I, such as LPS");
-  }
+  options.orientation = read_orientation(keys);
   if (const std::optional<Node> size = keys.find("resample_mm")) options.voxel_size = read_voxel_size(*size);
   return options;
 }
 
 }  // namespace
+
+std::optional<Axes> read_orientation(const Node& keys) {
+  const std::optional<Node> letters = keys.find("orientation");
+  if (!letters) return std::nullopt;
+  const std::optional<Axes> axes = axes_of_letters(letters->text());
+  if (!axes)
+    letters->fail(
+        "expected the directions of x, y and z, one each of L or R, P or A, and S or I, such as LPS");
+  return axes;
+}
 
 ImportSources read_sources(Node keys, InputFiles& inputs) {
   ImportSources sources = read_source_files(keys, inputs);

@@ -9,4 +9,7 @@ namespace kerma {
 // Reads the images under the keys `file`, `labels`, `ct` and `densities`, and puts them on one grid.
 ImportSources read_sources(Node keys, InputFiles& inputs);
 
+// Reads the key `orientation`, if it is there.
+std::optional<Axes> read_orientation(const Node& keys);
+
 }  // namespace kerma

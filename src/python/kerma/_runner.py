@@ -199,6 +199,7 @@ class Runner:
         *,
         out: Path,
         histories: Number | None = None,
+        family: Path | None = None,
         regions: Table | None = None,
         columns: Table | None = None,
         key: Path | None = None,
@@ -216,6 +217,7 @@ class Runner:
         request = held.request(
             _core.ExamsRequest(), inputs=inputs, out=out, histories=histories, regions=regions, columns=columns, key=key
         )
+        held.request(request, family=family)
         request.keep_ids, request.protocols, request.force = keep_ids, protocols, force
         request.task, request.tasks = task, tasks
         return self._serve(held, lambda runner, control: _core.run_exams(runner, request, control), must_succeed=True)
@@ -285,7 +287,12 @@ class Runner:
         return self._serve(inputs, lambda runner, control: _core.build_database(runner, request, control))
 
     def query_database(
-        self, database: Path, exams: Table | Mapping[str, Any] | list[dict[str, Any]], *, out: Path | None = None, force: bool = False
+        self,
+        database: Path,
+        exams: Table | Mapping[str, Any] | list[dict[str, Any]],
+        *,
+        out: Path | None = None,
+        force: bool = False,
     ) -> Outcome:
         """Looks up the doses of a table of exams, or of exams that are mappings of the same columns."""
         inputs = Inputs()

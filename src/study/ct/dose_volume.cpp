@@ -25,14 +25,16 @@ template <class Visit>
 void for_each_mapped_voxel(const PhantomData& phantom, const DoseMap& map, Visit visit) {
   constexpr std::uint64_t kEnoughVoxels = 1U << 24;
   const GridFrame& frame = phantom.geometry->finest().frame();
-  const GridView grid = phantom.geometry->finest().view();
+  const Geometry& grid = phantom.geometry->finest();
   const MapCells cells = MapCells::of(frame, map.voxel_mm);
   const auto stride = static_cast<std::uint32_t>(1 + frame.voxels() / kEnoughVoxels);
   for (Vec3u at; at.z < frame.shape.z; ++at.z) {
     for (at.y = at.z % stride; at.y < frame.shape.y; at.y += stride) {
       for (at.x = 0; at.x < frame.shape.x; ++at.x) {
         const double dose = map.dose_pGy_per_photon[cells.holding(at)];
-        if (!std::isnan(dose)) visit(row(grid.label(static_cast<std::uint32_t>(frame.index(at)))), dose);
+        const auto voxel = static_cast<std::uint32_t>(frame.index(at));
+        if (!std::isnan(dose))
+          visit(row(grid.label_in(voxel, at.as<float>() + Vec3f{0.5F, 0.5F, 0.5F})), dose);
       }
     }
   }

@@ -92,6 +92,9 @@ struct Model : Tables, PhotonScheduling<kEstimator> {
       if (const std::uint32_t fine = world.inset.index_at(photon.position); fine != GridView::kOutside)
         return __builtin_prefetch(world.inset.voxels.data + fine);
     }
+    if constexpr (std::is_same_v<Lookup, MeshLookup>) {
+      if (photon.voxel != GridView::kOutside) __builtin_prefetch(world.mesh.cells.data + photon.voxel);
+    }
     world.safety_map.prefetch(world.grid, photon.voxel, photon.position);
   }
   // A history has no bound on its copies. Those that wait at one time are far fewer than this allows.
@@ -123,12 +126,13 @@ std::unique_ptr<Executor> make_executor(const Job& job, const Where& where) {
       return make(Model<ShapeLookup, kCollision, Extras::kSkeleton>{tables, {}});
     return make(Model<ShapeLookup, kExpected, Extras::kSkeleton>{tables, {}});
   }
-  if (tables.world.has_inset()) {
-    if (job.estimator == kCollision)
-      return make(Model<InsetLookup, kCollision, Extras::kSkeleton>{tables, {}});
-    if (tables.cell_tally.cells > 0) return make(Model<InsetLookup, kExpected, Extras::kMap>{tables, {}});
-    return make(Model<InsetLookup, kExpected, Extras::kSkeleton>{tables, {}});
-  }
+  const auto make_with_lookup = [&]<class Lookup>(Lookup /*kind*/) {
+    if (job.estimator == kCollision) return make(Model<Lookup, kCollision, Extras::kSkeleton>{tables, {}});
+    if (tables.cell_tally.cells > 0) return make(Model<Lookup, kExpected, Extras::kMap>{tables, {}});
+    return make(Model<Lookup, kExpected, Extras::kSkeleton>{tables, {}});
+  };
+  if (tables.world.has_inset()) return make_with_lookup(InsetLookup{});
+  if (tables.world.has_mesh()) return make_with_lookup(MeshLookup{});
   if (job.estimator == kCollision) return make(Model<VoxelLookup, kCollision, Extras::kSkeleton>{tables, {}});
   if (tables.cell_tally.cells > 0) return make(Model<VoxelLookup, kExpected, Extras::kMap>{tables, {}});
   if (tables.world.skeleton.is_on() || !tables.source.is_plain() || tables.world.splitting.thins_source())

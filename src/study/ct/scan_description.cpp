@@ -24,11 +24,7 @@ std::string describe_phantom(const ct::Protocol& protocol) {
     if (phantom.labels[row(label)].name != "table_top") mass_g += phantom.mass_g(label);
   }
   const GridFrame& frame = phantom.geometry->frame();
-  const std::string grid =
-      phantom.geometry->is_exact()
-          ? "exact shapes"
-          : fmt::format("{} x {} x {} voxels of {:g} x {:g} x {:g} mm", frame.shape.x, frame.shape.y,
-                        frame.shape.z, frame.voxel_mm.x, frame.voxel_mm.y, frame.voxel_mm.z);
+  const std::string grid = phantom.describe_geometry(6);
   if (const VoxelGrid* inset = phantom.geometry->inset()) {
     const GridFrame& fine = inset->frame();
     return fmt::format(

@@ -84,7 +84,7 @@ std::vector<LabelIndex> read_dosimeters(Node list, const PhantomData& phantom) {
 MapSettings read_map(Node tally, const Geometry& geometry) {
   constexpr std::uint64_t kMaxMapVoxels = 1U << 27;
   const Node map = tally.at("dose_map");
-  if (geometry.is_exact()) map.fail("a map needs voxels; give the phantom a voxel_mm");
+  if (geometry.as_shapes() != nullptr) map.fail("a map needs voxels; give the phantom a voxel_mm");
   const GridFrame& frame = geometry.finest().frame();
   Vec3d size_mm = frame.voxel_mm;
   if (const std::optional<Node> given = tally.find("dose_map_voxel_mm")) {
@@ -196,7 +196,7 @@ Contents contents_of(const Subject& subject, std::optional<Focus> focus) {
   for (const Label& label : subject.phantom.labels) {
     contents.media.push_back({label.material, static_cast<float>(label.peak_density_g_cm3)});
     contents.volumes_mm3.push_back(label.volume_mm3);
-    contents.present.push_back(label.voxels > 0 || subject.phantom.geometry->is_exact());
+    contents.present.push_back(label.volume_mm3 > 0 || subject.phantom.geometry->as_shapes() != nullptr);
   }
   // A dosimeter scores air kerma, so it gets its own copy of its material. Other labels of that material then
   // still score their own dose.

@@ -97,9 +97,9 @@ class Voxels final : public Geometry {
   Sides sides_;
 };
 
-class Tetrahedra final : public Geometry {
+class MeshGeometry final : public Geometry {
  public:
-  explicit Tetrahedra(TetMesh mesh) : mesh_(std::move(mesh)) {}
+  explicit MeshGeometry(TetMesh mesh) : mesh_(std::move(mesh)) {}
 
   AnySpace space() const override { return MeshSpace{mesh_.view(), bounds().centre().as<float>()}; }
   Bounds bounds() const override { return mesh_.bounds(); }
@@ -151,6 +151,6 @@ std::unique_ptr<Geometry> make_voxels(const GridFrame& frame, std::vector<std::u
   return std::make_unique<Voxels>(frame, std::move(regions), sides);
 }
 
-std::unique_ptr<Geometry> make_mesh(TetMesh mesh) { return std::make_unique<Tetrahedra>(std::move(mesh)); }
+std::unique_ptr<Geometry> make_mesh(TetMesh mesh) { return std::make_unique<MeshGeometry>(std::move(mesh)); }
 
 }  // namespace kerma::optical

@@ -5,11 +5,11 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "formats/mesh_files.hpp"
 #include "geometry/solid.hpp"
 #include "io/text.hpp"
 #include "phantom/phantom_reader.hpp"
 #include "study/optical/binary_file.hpp"
-#include "study/optical/mesh_files.hpp"
 
 namespace kerma::optical {
 namespace {
@@ -157,22 +157,8 @@ std::unique_ptr<Geometry> read_voxels(Node node, const Media& media, InputFiles&
 }
 
 std::unique_ptr<Geometry> read_mesh(Node node, const Media& media, InputFiles& inputs) {
-  if (node.is_mapping()) node.allow({"file", "label_array", "nodes", "elements", "unit_mm"});
-  const auto option = [&](const char* key) { return node.is_mapping() ? node.find(key) : std::nullopt; };
-  const bool is_mmc = node.is_mapping() && node.one_of({"file", "elements"}) == "elements";
-  const std::filesystem::path path =
-      (node.is_mapping() ? node.at(is_mmc ? "elements" : "file") : node).path();
-  const bool is_vtk = !is_mmc && matches_wildcard(path.filename().string(), "*.vtk*");
-  if (node.is_mapping() && !is_vtk) node.forbid({"label_array"}, "to a mesh that is not VTK's");
-  if (node.is_mapping() && !is_mmc) node.forbid({"nodes"}, "without `elements`");
-  const std::optional<Node> array = option("label_array"), unit = option("unit_mm");
-  MeshFile file = is_mmc   ? read_mmc_mesh(node.at("nodes").path(), path)
-                  : is_vtk ? read_vtk_mesh(path, array ? std::optional(array->text()) : std::nullopt)
-                           : read_timos_mesh(path);
-  if (is_mmc) inputs.record(node.at("nodes").path());
-  inputs.record(path);
-  const double unit_mm = unit ? unit->number(1e-6, 1e3) : 1;
-  for (Vec3d& point : file.nodes) point = unit_mm * point;
+  if (node.is_mapping()) node.allow(mesh_keys());
+  MeshFile file = read_mesh_file(node, 1, inputs);
   std::map<std::int32_t, std::uint16_t> known;
   std::vector<std::uint16_t> regions;
   for (const std::int32_t label : file.labels) {
@@ -183,10 +169,11 @@ std::unique_ptr<Geometry> read_mesh(Node node, const Media& media, InputFiles& i
     }
     regions.push_back(known[label]);
   }
+  Tetrahedra mesh = file.take_tetrahedra();
   try {
-    return make_mesh(TetMesh(std::move(file.nodes), std::move(file.elements), std::move(regions)));
+    return make_mesh(TetMesh(std::move(mesh), std::move(regions)));
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+    throw InputError(fmt::format("{}: {}", file.path.string(), error.what()));
   }
 }
 

@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "formats/word_file.hpp"
 #include "study/optical/binary_file.hpp"
-#include "study/optical/word_file.hpp"
 
 namespace kerma::optical {
 namespace {

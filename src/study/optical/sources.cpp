@@ -2,8 +2,8 @@
 
 #include <numeric>
 
+#include "formats/word_file.hpp"
 #include "study/common/run_keys.hpp"
-#include "study/optical/word_file.hpp"
 
 namespace kerma::optical {
 namespace {

@@ -227,6 +227,7 @@ std::unique_ptr<Executor> make_executor(const Job& job, const Where& where) {
   const auto make = [&]<class Chosen>(const Chosen& model) -> std::unique_ptr<Executor> {
     return std::make_unique<ExecutorOf<Chosen>>(model, job.shape, job.schedule, where);
   };
+  if (job.tables.world.has_mesh()) return make(Model<MeshLookup>{job.tables, {}});
   return job.tables.world.has_shapes() ? make(Model<ShapeLookup>{job.tables, {}})
                                        : make(Model<VoxelLookup>{job.tables, {}});
 }

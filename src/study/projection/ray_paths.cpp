@@ -1,6 +1,7 @@
 #include "study/projection/ray_paths.hpp"
 
 #include "geometry/density_code.hpp"
+#include "geometry/exact_mesh.hpp"
 
 namespace kerma::projection {
 namespace {
@@ -25,14 +26,14 @@ void RayPaths::find(Vec3d from_mm, Vec3d to_mm, std::vector<double>& paths) cons
   double outside_mm = norm(to_mm - from_mm);
   if (const Chord stretch = clip_to_box(grid.frame().bounds(), from_mm, direction, {0, outside_mm});
       !stretch.empty()) {
-    outside_mm -= grid.is_exact() ? through_shapes(from_mm, direction, stretch, paths)
-                                  : through_voxels(from_mm, direction, stretch, paths);
+    outside_mm -= grid.as_shapes() != nullptr ? through_shapes(from_mm, direction, stretch, paths)
+                                              : through_voxels(from_mm, direction, stretch, paths);
   }
   paths.back() = outside_mm * subject_.surroundings.density_g_cm3;
 }
 
 // Steps from one voxel face to the next, following Amanatides and Woo, "A fast voxel traversal algorithm for
-// ray tracing", Eurographics (1987).
+// ray tracing", Eurographics (1987). The cells of a mesh are stepped through alike.
 double RayPaths::through_voxels(Vec3d from_mm, Vec3d direction, Chord stretch,
                                 std::vector<double>& paths) const {
   const PhantomData& phantom = subject_.phantom;
@@ -51,13 +52,22 @@ double RayPaths::through_voxels(Vec3d from_mm, Vec3d direction, Chord stretch,
     voxels_left[i] = cosine > 0 ? frame.shape[axis] - 1 - first[axis] : first[axis];
     step[i] = cosine > 0 ? strides[i] : -strides[i];
   }
+  const ExactMesh* mesh = phantom.geometry->as_mesh();
+  const std::function add_piece = [&](LabelIndex piece, double length_mm) {
+    const Label& label = phantom.labels[row(piece)];
+    paths[row(label.material)] += length_mm * label.density_g_cm3;
+  };
   auto voxel = static_cast<std::uint32_t>(frame.index(first));
   for (double at = stretch.low;;) {
     const std::size_t i = next[0] < std::min(next[1], next[2]) ? 0 : next[1] < next[2] ? 1 : 2;
     const double end = std::min(next[i], stretch.high);
-    const Label& label = phantom.labels[row(grid.label(voxel))];
-    paths[row(label.material)] +=
-        (end - at) * (grid.densities.size == 0 ? label.density_g_cm3 : density_of(grid.densities[voxel]));
+    if (mesh != nullptr) {
+      mesh->divide(from_mm + at * direction, from_mm + end * direction, add_piece);
+    } else {
+      const Label& label = phantom.labels[row(grid.label(voxel))];
+      paths[row(label.material)] +=
+          (end - at) * (grid.densities.size == 0 ? label.density_g_cm3 : density_of(grid.densities[voxel]));
+    }
     at = end;
     if (at == stretch.high || voxels_left[i]-- == 0) return at - stretch.low;
     next[i] += spacing[i];

@@ -10,7 +10,7 @@ namespace kerma::projection {
 class RayPaths {
  public:
   explicit RayPaths(const ct::Subject& subject) : subject_(subject) {
-    if (subject.phantom.geometry->is_exact()) pieces_ = subject.phantom.shapes().pieces();
+    if (subject.phantom.geometry->as_shapes() != nullptr) pieces_ = subject.phantom.shapes().pieces();
     std::ranges::reverse(pieces_);
   }
 

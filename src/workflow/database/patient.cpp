@@ -5,21 +5,32 @@
 #include "io/text.hpp"
 #include "phantom/family/person.hpp"
 #include "phantom/organs.hpp"
+#include "phantom/reference/reference_body.hpp"
 #include "phantom/survey.hpp"
 #include "phantom/thickness.hpp"
 
 namespace kerma::database {
 namespace {
 
-// If the phantom is a member of the built-in family, this fills in its sex, its age, its height, its group
-// and whether it has the reference size.
-void describe_family_member(Node phantom, Patient& patient, const InputFiles& inputs) {
+// Returns who the phantom is, if it is a built-in body or one of a family of ICRP's.
+std::optional<Person> person_of(Node phantom, InputFiles inputs) {
+  if (is_of_family_folder(phantom)) return ReferenceBody::read(phantom.clone(), inputs).person;
   const std::optional<Node> name = phantom.is_mapping() ? phantom.find("built_in") : phantom;
-  if (!name) return;
-  InputFiles unrecorded = inputs.fresh();
-  const std::optional<Person> person = read_person(
-      read_family(unrecorded), *name, phantom.is_mapping() ? phantom : Node::parse("{}", ""), unrecorded);
+  if (!name) return std::nullopt;
+  return read_person(read_family(inputs), *name, phantom.is_mapping() ? phantom : Node::parse("{}", ""),
+                     inputs);
+}
+
+// If the phantom is of a known person, this fills in its sex, its age, its height, its group and whether it
+// has the reference size.
+void describe_family_member(Node phantom, Patient& patient, const InputFiles& inputs) {
+  const std::optional<Person> person = person_of(phantom, inputs.fresh());
   if (!person) return;
+  if (is_of_family_folder(phantom) && patient.name.empty())
+    patient.name = fmt::format(
+        "icrp-{}-{:g}y-{:.4g}cm-{:.3g}kg{}", person->is_female ? "female" : "male", person->age_years,
+        person->height_cm, phantom.find("water_equivalent_diameter_mm") ? patient.mass_kg : person->mass_kg,
+        person->arms_up ? "-arms-up" : "");
   patient.sex = person->is_female ? "female" : "male";
   patient.age_years = person->age_years;
   patient.height_cm = person->height_cm;

@@ -9,6 +9,10 @@ namespace kerma::database {
 // folder or extension.
 std::string short_name(Node value);
 
+// Whether an item of a plan's `phantoms` is a mapping with the key `phantom`, which also describes the
+// person.
+bool is_described(const Node& item);
+
 // Returns the phantom that an item of a plan's `phantoms` names. The item is either the phantom itself, or a
 // mapping with the key `phantom`.
 Node phantom_of_item(Node item);

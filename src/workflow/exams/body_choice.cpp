@@ -6,7 +6,9 @@
 #include <cmath>
 #include <tuple>
 
+#include "io/text.hpp"
 #include "phantom/family/person.hpp"
+#include "phantom/reference/reference_body.hpp"
 
 namespace kerma::exams {
 namespace {
@@ -37,8 +39,9 @@ ReportedPatient possible(ReportedPatient patient) {
 std::string SizedBody::keys(bool arms_up, const std::optional<std::string>& size) const {
   // The arms are down in scans of the head and neck, whose doses depend less on the mass.
   const double step = std::log(arms_up ? 1.03 : 1.06);
-  std::string text =
-      fmt::format("{{built_in: person, sex: {}, age_years: {:.4g}", is_female ? "female" : "male", age_years);
+  std::string text = fmt::format("{{{}, sex: {}, age_years: {:.4g}",
+                                 family.empty() ? "built_in: person" : "family: " + family,
+                                 is_female ? "female" : "male", age_years);
   if (height_cm) text += fmt::format(", height_cm: {:g}", *height_cm);
   if (size) {
     text += *size;
@@ -103,6 +106,25 @@ SizedBody BodyChooser::sized(bool is_female, double age_years, const ReportedPat
   return body;
 }
 
+// ICRP's phantoms have no pregnancy, and the folder may lack the patient's sex or age.
+void BodyChooser::take_from_family(SizedBody& body, Assumed& assumed) {
+  if (!family_) return;
+  const ReferencePerson* reference =
+      body.pregnant_weeks ? nullptr : family_->nearest(body.is_female, body.age_years, inputs_);
+  if (reference == nullptr) {
+    assumed.emplace_back("built-in body");
+    return;
+  }
+  body.family = "'" + replaced(family_->path().string(), "'", "''") + "'";
+  const MedianSize usual = median(body.is_female, body.age_years);
+  body.height_cm = body.height_cm.value_or(std::round(usual.height_cm));
+  body.least_kg = least_fitted_kg(*reference, *body.height_cm);
+  body.most_kg = most_fitted_kg(*reference, *body.height_cm);
+  if (body.mass_kg && (*body.mass_kg < body.least_kg || *body.mass_kg > body.most_kg))
+    assumed.emplace_back("size limited");
+  body.mass_kg = body.mass_kg.value_or(usual.bmi * std::pow(*body.height_cm / 100, 2));
+}
+
 BodyChoice BodyChooser::choose(const ReportedPatient& reported) {
   constexpr double kUsualWeeks = 20;
   const ReportedPatient patient = possible(reported);
@@ -114,11 +136,13 @@ BodyChoice BodyChooser::choose(const ReportedPatient& reported) {
   if (patient.sex != "male") choice.bodies.push_back(sized(true, age_years, patient, choice.assumed));
   if (patient.sex != "female" && !is_pregnant)
     choice.bodies.push_back(sized(false, age_years, patient, choice.assumed));
-  if (!is_pregnant) return choice;
-  if (!patient.pregnant_weeks) choice.assumed.push_back(fmt::format("pregnancy week {:g}", kUsualWeeks));
-  const double weeks = std::min(std::round(patient.pregnant_weeks.value_or(kUsualWeeks)), kLastWeek);
-  choice.has_embryo = weeks < kFirstWeek;
-  if (!choice.has_embryo) choice.bodies.front().pregnant_weeks = weeks;
+  if (is_pregnant) {
+    if (!patient.pregnant_weeks) choice.assumed.push_back(fmt::format("pregnancy week {:g}", kUsualWeeks));
+    const double weeks = std::min(std::round(patient.pregnant_weeks.value_or(kUsualWeeks)), kLastWeek);
+    choice.has_embryo = weeks < kFirstWeek;
+    if (!choice.has_embryo) choice.bodies.front().pregnant_weeks = weeks;
+  }
+  for (SizedBody& body : choice.bodies) take_from_family(body, choice.assumed);
   return choice;
 }
 

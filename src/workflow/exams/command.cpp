@@ -6,6 +6,7 @@
 #include "io/digest.hpp"
 #include "io/staged_file.hpp"
 #include "io/text.hpp"
+#include "phantom/reference/reference_body.hpp"
 #include "workflow/exams/audit_report.hpp"
 #include "workflow/exams/exam_queue.hpp"
 #include "workflow/exams/exam_tables.hpp"
@@ -16,8 +17,9 @@
 namespace kerma::exams {
 namespace {
 
-// Returns a digest of the program and of the built-in files, on which every stored dose depends.
-std::string digest_of_model(const InputFiles& inputs) {
+// Returns a digest of the program, of the built-in files and of any family's, on which every stored dose
+// depends. Reading the family's phantoms also reports a fault in them before any exam is simulated.
+std::string digest_of_model(const std::optional<FamilyFolder>& family, const InputFiles& inputs) {
   std::set<std::filesystem::path> paths;
   std::error_code ignored;
   for (const char* folder : {"protocols/scanners", "phantoms"}) {
@@ -29,6 +31,8 @@ std::string digest_of_model(const InputFiles& inputs) {
   }
   InputFiles files = inputs.fresh();
   for (const std::filesystem::path& path : paths) files.record(path);
+  for (const ReferencePerson& person : family ? family->people() : std::vector<ReferencePerson>())
+    read_reference_phantom(person, files);
   return files.digest(version());
 }
 
@@ -52,8 +56,11 @@ class ExamSet {
           fmt::format("the inputs hold no CT irradiation event; other objects: {}, damaged files: {}{}",
                       counts_.other_objects, counts_.damaged,
                       inputs.warnings().empty() ? "" : "; " + inputs.warnings().front()));
-    code_exams(codes, digest_of_model(inputs));
-    BodyChooser chooser(inputs);
+    std::optional<FamilyFolder> family;
+    if (request.family)
+      family.emplace(read_given_path(Node::of_texts({*request.family}, "--family")), inputs);
+    code_exams(codes, digest_of_model(family, inputs));
+    BodyChooser chooser(inputs, family);
     for (const CodedExam& coded : coded_) {
       if (!keys_.insert(coded.key).second) continue;
       ExamJob& job =

@@ -209,7 +209,7 @@ void refuse_what_no_deck_holds(const ct::Protocol& protocol) {
         "densities, for a CT from the YAML file that kerma phantom export writes");
   if (protocol.phantom.geometry->is_exact()) {
     throw InputError(
-        "the phantom's shapes are tracked exactly, but a deck holds a voxel lattice; give the phantom a "
+        "the phantom is tracked exactly, but a deck holds a voxel lattice; give the phantom a "
         "voxel_mm, and run the same phantom for the comparison");
   }
   if (!protocol.tally.dosimeters.empty())

@@ -9,8 +9,8 @@
 #include "io/text.hpp"
 #include "phantom/additions.hpp"
 #include "phantom/built_in.hpp"
-#include "phantom/derive/body_reader.hpp"
 #include "phantom/derive/edits.hpp"
+#include "phantom/derive/girth.hpp"
 #include "phantom/export.hpp"
 #include "phantom/native_file.hpp"
 #include "phantom/organs.hpp"
@@ -153,9 +153,10 @@ std::string export_nifti(const PhantomRequest& request, InputFiles& inputs) {
 // Applies the request's changes to one phantom. `height_cm` or `mass_kg` is empty if it is to stay as it is.
 PhantomData derived(PhantomData phantom, const std::string& height_cm, const std::string& mass_kg,
                     const PhantomRequest& request, InputFiles& inputs) {
-  const std::vector<LabelIndex> arms =
+  const BodyModel model = BodyModel::read(inputs);
+  std::vector<LabelIndex> arms =
       request.arm_labels.empty()
-          ? labels_named(phantom, read_arm_patterns(inputs))
+          ? labels_named(phantom, model.arms)
           : find_labels(read_given_names(Node::of_texts(request.arm_labels, "--arm-labels")), phantom.labels);
   if (!height_cm.empty()) refuse_shields(phantom, InputLocation::of_option("--height-cm"));
   if (!mass_kg.empty()) refuse_shields(phantom, InputLocation::of_option("--mass-kg"));
@@ -163,17 +164,15 @@ PhantomData derived(PhantomData phantom, const std::string& height_cm, const std
   if (!height_cm.empty()) {
     const Node option = Node::of_texts({height_cm}, "--height-cm");
     const double own_cm = stature_cm(phantom, arms, option);
-    phantom = scaled_by(phantom, option.number(own_cm / 2, 2 * own_cm) / own_cm);
+    phantom = scaled_in_height(phantom, option.number(own_cm / 2, 2 * own_cm) / own_cm);
   }
-  const double whole_g = phantom.mass_g(person_labels(phantom));
-  if (request.no_arms) phantom = without_arms(phantom, arms, InputLocation::of_option("--no-arms"));
-  if (!mass_kg.empty()) {
-    const double absent_g = whole_g - phantom.mass_g(person_labels(phantom));
+  if (request.no_arms || request.arms_up || !mass_kg.empty()) {
+    ArmedBody body = with_whole_arms({std::move(phantom), std::move(arms)}, model);
+    if (request.no_arms) body.phantom = without_arms(body, model, InputLocation::of_option("--no-arms"));
+    if (request.arms_up) body.phantom = with_raised_arms(body, model, InputLocation::of_option("--arms-up"));
     const Node option = Node::of_texts({mass_kg}, "--mass-kg");
-    const MassTarget target = {option.number(1e-3, 1000), absent_g, option};
-    // The fat model is read only if fat is added, because reading its file records it as a source of the
-    // phantom.
-    if (needs_fat(phantom, arms, target)) phantom = with_fat(phantom, arms, target, read_fat_model(inputs));
+    phantom = mass_kg.empty() ? std::move(body.phantom)
+                              : with_mass(body, {option.number(1e-3, 1000), option}, model);
   }
   if (!request.crop.empty()) {
     const Node option = Node::of_texts(request.crop, "--crop");
@@ -192,9 +191,11 @@ PhantomData derived(PhantomData phantom, const std::string& height_cm, const std
 // made.
 std::string derive(const PhantomRequest& request, InputFiles& inputs) {
   const fs::path out = native_name(request);
-  if (request.heights_cm.empty() && request.masses_kg.empty() && !request.no_arms && request.crop.empty() &&
-      request.resample_mm.empty())
-    throw InputError("give at least one of --mass-kg, --height-cm, --no-arms, --crop and --resample-mm");
+  if (request.heights_cm.empty() && request.masses_kg.empty() && !request.no_arms && !request.arms_up &&
+      request.crop.empty() && request.resample_mm.empty())
+    throw InputError(
+        "give at least one of --mass-kg, --height-cm, --arms-up, --no-arms, --crop and --resample-mm");
+  if (request.no_arms && request.arms_up) throw InputError("give --arms-up or --no-arms, but not both");
   const std::vector<std::string> none = {""};
   const std::vector<std::string>& heights = request.heights_cm.empty() ? none : request.heights_cm;
   const std::vector<std::string>& masses = request.masses_kg.empty() ? none : request.masses_kg;

@@ -21,13 +21,13 @@ namespace {
 
 // Calls `work` on every rank, if the phantom has voxels.
 void with_voxels(Runner& runner, const Phantom& phantom,
-                      const std::function<void(const LoadedPhantom&, InputFiles&)>& work) {
+                 const std::function<void(const LoadedPhantom&, InputFiles&)>& work) {
   serve_on_all(runner, [&](Session& session) {
     InputFiles inputs = session.inputs();
     for (const MemoryFile& file : phantom.memory_files()) inputs.offer(file.held());
     session.comm().on_all([&] {
       if (phantom.loaded()->data.geometry->is_exact())
-        throw InputError("exact shapes have no voxels; give the phantom a voxel_mm");
+        throw InputError("exact shapes and meshes have no voxels; give the phantom a voxel_mm");
       work(*phantom.loaded(), inputs);
     });
     session.log_warnings(inputs);
@@ -121,7 +121,9 @@ Phantom edit_phantom(Runner& runner, const Phantom& phantom, const PhantomEdit& 
 void save_phantom(Runner& runner, const Phantom& phantom, const std::filesystem::path& path, bool force) {
   with_voxels(runner, phantom, [&](const LoadedPhantom& stored, InputFiles& inputs) {
     if (with_arms_of(stored.keys, {}, inputs).arms_follow_protocol)
-      inputs.warn("the body is stored with its arms down, and no protocol can raise them in a file; for a scan of the trunk, make it with `arms: up`");
+      inputs.warn(
+          "the body is stored with its arms down, and no protocol can raise them in a file; for a scan of "
+          "the trunk, make it with `arms: up`");
     if (runner.session().comm().is_root())
       write_outputs({{path, native_bytes(stored.as_stored(), stored.files)}}, stored.files, force);
   });

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
 #include "dose/targets.hpp"
@@ -101,14 +102,10 @@ std::string PhantomReport::csv() const {
 std::string PhantomReport::picture() const { return phantom_picture(phantom_, through_mm_, kPictureTitle); }
 
 std::string phantom_summary(const PhantomData& phantom) {
-  const GridFrame& frame = phantom.geometry->frame();
   const std::vector<LabelIndex> person = person_labels(phantom);
   const Vec3d size = bounds_of(label_bounds(phantom), person).value_or(Bounds{}).size();
-  const std::string grid =
-      phantom.geometry->is_exact()
-          ? "Exact shapes"
-          : fmt::format("{} x {} x {} voxels of {:.4g} x {:.4g} x {:.4g} mm", frame.shape.x, frame.shape.y,
-                        frame.shape.z, frame.voxel_mm.x, frame.voxel_mm.y, frame.voxel_mm.z);
+  std::string grid = phantom.describe_geometry(4);
+  grid[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(grid[0])));
   return fmt::format("{}; {} labels; {:.4g} kg; {:.0f} mm wide, {:.0f} deep and {:.0f} long.", grid,
                      phantom.labels.size(), phantom.mass_g(person) / 1000, size.x, size.y, size.z);
 }

@@ -9,7 +9,7 @@
 #include "io/input_stream.hpp"
 #include "io/text.hpp"
 
-namespace kerma::optical {
+namespace kerma {
 
 // A text file of numbers that are separated by white space. A comment runs from # to the end of its line. In
 // each method, `what` names the expected number in an error message.
@@ -42,4 +42,4 @@ class WordFile : public InputStream {
   }
 };
 
-}  // namespace kerma::optical
+}  // namespace kerma

@@ -5,10 +5,10 @@
 #include <cstring>
 #include <map>
 
-#include "study/optical/mesh_files.hpp"
-#include "study/optical/word_file.hpp"
+#include "formats/mesh_files.hpp"
+#include "formats/word_file.hpp"
 
-namespace kerma::optical {
+namespace kerma {
 namespace {
 
 using Numbers = std::vector<double>;
@@ -192,4 +192,4 @@ MeshFile read_vtk_mesh(const std::filesystem::path& path, const std::optional<st
   return VtkReader(path).mesh(label_array);
 }
 
-}  // namespace kerma::optical
+}  // namespace kerma
