@@ -17,22 +17,22 @@ __global__ void unpack_cells(CellTallyView tally, std::size_t first, std::size_t
     sums[i] = CellTallyView::unpacked(tally.words[first + i], tally.words[tally.cells + first + i]);
 }
 
-// Returns what CellTallyView::unpack() would make of the device's words. They are unpacked there, piece by
-// piece, so that the host holds a large map only once.
-inline std::vector<std::uint64_t> fetch_cell_sums(CellTallyView tally) {
+// Returns what CellTallyView::unpack() would make of the device's words, from the cell `start` on. They are
+// unpacked there, piece by piece, so that the host holds a large map only once.
+inline std::vector<std::uint64_t> fetch_cell_sums(CellTallyView tally, std::size_t start) {
   constexpr std::size_t kPiece = std::size_t{1} << 22;
   constexpr unsigned kThreads = 256;
-  std::vector<std::uint64_t> sums = huge_page_vector<std::uint64_t>(tally.size());
+  std::vector<std::uint64_t> sums = huge_page_vector<std::uint64_t>(tally.size() - 2 * start);
   DeviceMemory memory;
   auto* piece = memory.allocate<CellTallyView::Sums>(std::min<std::size_t>(kPiece, tally.cells));
-  for (std::size_t first = 0; first < tally.cells; first += kPiece) {
+  for (std::size_t first = start; first < tally.cells; first += kPiece) {
     std::size_t count = std::min(kPiece, tally.cells - first);
     std::array<void*, 4> arguments = {&tally, &first, &count, static_cast<void*>(&piece)};
     check(cudaLaunchKernel(reinterpret_cast<const void*>(unpack_cells<CellTallyView::Sums>),
                            static_cast<unsigned>((count + kThreads - 1) / kThreads), kThreads,
                            arguments.data(), 0, nullptr),
           "unpack the map");
-    check(cudaMemcpy(&sums[2 * first], piece, count * sizeof(*piece), cudaMemcpyDeviceToHost),
+    check(cudaMemcpy(&sums[2 * (first - start)], piece, count * sizeof(*piece), cudaMemcpyDeviceToHost),
           "return the map");
   }
   check(

@@ -34,7 +34,7 @@ class CudaExecutor final : public Executor {
     model_ = memory_.mirror(model, resident_);
     if (const std::size_t size = model.cell_tally.size(); size > 0) {
       model_.cell_tally.words = memory_.allocate<std::uint64_t>(size);
-      clear_cells();
+      clear(model_.cell_tally.words, size);
     }
     if (model.most_copies() == 1) return;
     copies_per_warp_ = model.most_copies() *
@@ -65,31 +65,21 @@ class CudaExecutor final : public Executor {
     return tallies;
   }
 
-  std::vector<std::uint64_t> cells() const override {
-    if (model_.cell_tally.cells == 0) return {};
-    if (!kOnlyStoresCells<Model>) return fetch_cell_sums(model_.cell_tally);
-    std::vector<std::uint64_t> words(model_.cell_tally.size());
-    check(cudaMemcpy(words.data(), model_.cell_tally.words, words.size() * sizeof(std::uint64_t),
-                     cudaMemcpyDeviceToHost),
-          "return the map");
-    return words;
+  std::vector<std::uint64_t> cells(std::uint32_t first) const override {
+    return model_.cell_tally.cells == 0 ? std::vector<std::uint64_t>()
+                                        : fetch_cell_sums(model_.cell_tally, first);
   }
 
   void begin(const Stage& stage) override {
-    clear_cells();
-    if (stage.values.size > stage_.values.size) stage_values_ = memory_.allocate<float>(stage.values.size);
-    check(cudaMemcpy(stage_values_, stage.values.data, stage.values.size * sizeof(float),
-                     cudaMemcpyHostToDevice),
-          "take a table");
-    stage_ = stage;
-    stage_.values.data = stage_values_;
-    if constexpr (RunsInStages<Model>) model_.begin(stage_);
+    const CellTallyView& tally = model_.cell_tally;
+    for (const std::uint32_t half : {0U, tally.cells})
+      clear(tally.words + half + stage.first_cell, tally.cells - stage.first_cell);
+    if constexpr (RunsInStages<Model>) model_.begin(stage);
   }
 
  private:
-  void clear_cells() {
-    check(cudaMemset(model_.cell_tally.words, 0, model_.cell_tally.size() * sizeof(std::uint64_t)),
-          "clear the map");
+  static void clear(std::uint64_t* words, std::size_t count) {
+    if (count > 0) check(cudaMemset(words, 0, count * sizeof(*words)), "clear the map");
   }
 
   std::uint64_t lanes() const { return std::uint64_t{blocks_} * static_cast<unsigned>(choice_.threads); }
@@ -140,8 +130,6 @@ class CudaExecutor final : public Executor {
   TallyShape shape_;
   KernelChoice<Model> choice_;
   unsigned blocks_ = 0;
-  float* stage_values_ = nullptr;
-  Stage stage_;
   typename Model::Parked* copies_ = nullptr;
   std::uint32_t copies_per_warp_ = 0;
   std::string description_;

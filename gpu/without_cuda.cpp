@@ -1,6 +1,7 @@
 // Takes the place of the CUDA files in a build without them.
 #include "core/error.hpp"
 #include "run/gpu.hpp"
+#include "study/criticality/bank.hpp"
 
 namespace kerma::gpu {
 
@@ -23,6 +24,10 @@ std::unique_ptr<Executor> make_executor(const optical::Job& /*job*/, int /*devic
 }
 
 std::unique_ptr<Executor> make_executor(const criticality::Job& /*job*/, int /*device*/, Cache& /*worlds*/) {
+  throw RunError(probe().why_none);
+}
+
+std::unique_ptr<criticality::FissionBank> make_bank(const criticality::BankView& /*shape*/, int /*device*/) {
   throw RunError(probe().why_none);
 }
 

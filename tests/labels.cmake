@@ -19,7 +19,7 @@ set(slow_tests
   ExportCommand.WritesADeck* RecordedCurrents.* JointRun.StopsAt* JointRun.Resumes* RandomPatients.*
   EnhancedCt.Kidneys* EnhancedCt.TissueDose* EnhancedCt.TheTissueDoses*
   PeoplesDoses.* ReferenceDoses.* ReferenceAnatomy.* FetalDoses.* Pregnancies.* ShieldedDoses.* DeckSource.Sends*
-  IcrpFamily.* MeshDoses.* ExamDoses.* ExamsCommand.* ChestMaps.* DistantOrgans.* CutAdults.* CutChest.* WholeBodies.*)
+  HighEnergyDoses.* LightInterfaces.* ProjectionDoses.* SlabLattice.Has* IcrpFamily.* MeshDoses.* ExamDoses.* ExamsCommand.* ChestMaps.* DistantOrgans.* CutAdults.* CutChest.* WholeBodies.*)
 list(JOIN slow_tests ":" slow_tests)
 
 set(filter_gpu "${gpu_tests}")

@@ -51,24 +51,17 @@ struct CellTallyView {
     return {high << 32 | (low & 0xFFFFFFFFU), ((high >> 32) << 32 | low >> 32) - (high & 0xFFFFFFFFU)};
   }
 
-  // Adds the packed words to `sums`, which holds a sum and a sum of squares for each cell, and then the count
-  // of overflows.
+  // Adds the packed words to `sums`, which holds a sum and a sum of squares for each of the last cells, and
+  // then the count of overflows.
   static void unpack(const std::vector<std::uint64_t>& packed, std::vector<std::uint64_t>& sums) {
-    const std::size_t count = packed.size() / 2;
+    const std::size_t count = packed.size() / 2, first = count - sums.size() / 2;
     std::uint64_t overflows = 0;
-    for (std::size_t cell = 0; cell < count; ++cell) {
-      const Sums own = unpacked(packed[cell], packed[count + cell]);
+    for (std::size_t cell = 0; first + cell < count; ++cell) {
+      const Sums own = unpacked(packed[first + cell], packed[count + first + cell]);
       overflows += __builtin_add_overflow(sums[2 * cell], own.scores, &sums[2 * cell]) ? 1U : 0U;
       overflows += __builtin_add_overflow(sums[2 * cell + 1], own.squares, &sums[2 * cell + 1]) ? 1U : 0U;
     }
     if (count > 0) sums.back() += packed.back() + overflows;
-  }
-
-  // Overwrites one word. This function is for a model that keeps no sums, but stores a word for each
-  // particle.
-  KERMA_HD void store(std::uint32_t word, std::uint64_t value) const {
-    KERMA_EXPECT(word < size());
-    words[word] = value;
   }
 
  private:

@@ -143,4 +143,13 @@ KERMA_HD SinCos sincos_turns(float turns) {
 #endif
 }
 
+// Returns the number of the lowest bit that is set in a word, which must not be zero.
+KERMA_HD std::uint32_t lowest_bit(std::uint32_t word) {
+#ifdef __CUDA_ARCH__
+  return static_cast<std::uint32_t>(__ffs(static_cast<int>(word)) - 1);
+#else
+  return static_cast<std::uint32_t>(__builtin_ctz(word));
+#endif
+}
+
 }  // namespace kerma::math

@@ -14,9 +14,11 @@ inline constexpr double kMmPerCm = 10;
 inline constexpr double kMm3PerCm3 = 1e3;
 inline constexpr double kPicograyPerEvPerGram = 1.602176634e-4;
 
-// Photons are transported between these energies. xraylib's cross sections end at the upper limit.
+// Photons are transported between these energies.
 inline constexpr double kMinEnergyKeV = 1;
-inline constexpr double kMaxEnergyKeV = 800;
+inline constexpr double kMaxEnergyKeV = 20000;
+// This is the energy of an electron and a positron at rest, and so the threshold of pair production.
+inline constexpr double kPairKeV = 2 * kElectronMassKeV;
 
 constexpr double radians(double degrees) { return degrees * (kPi / 180); }
 constexpr double degrees(double radians) { return radians * (180 / kPi); }

@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
+#include "core/units.hpp"
 #include "io/text.hpp"
 #include "phantom/skeletal_response.hpp"
 #include "phantom/skeleton.hpp"
+#include "physics/physics_tables.hpp"
 
 namespace kerma {
 namespace {
@@ -90,7 +93,31 @@ std::optional<std::string> why_unsuitable(const ResponsesBySite& responses, cons
 struct ChosenResponses {
   ResponsesBySite by_site;
   std::string description;
+  bool is_by_material = false;  // Whether they are listed by the bones' materials instead.
 };
+
+// Returns the kerma of each bone's own mixture as both its responses.
+ChosenResponses kerma_of_bones(const PhantomData& phantom, const Skeleton& skeleton) {
+  constexpr int kSteps = 200;
+  ChosenResponses chosen = {{}, "the kerma of each bone's whole spongiosa", true};
+  for (const BoneLabel& bone : skeleton) chosen.by_site[row(phantom.labels[row(bone.label)].material)] = {};
+  std::vector<Composition> materials;
+  materials.reserve(chosen.by_site.size());
+  for (const auto& entry : chosen.by_site) materials.push_back(phantom.materials[entry.first]);
+  const PhysicsTables tables(materials, kMaxEnergyKeV);
+  std::uint32_t material = 0;
+  for (auto& [index, response] : chosen.by_site) {
+    for (int i = 0; i <= kSteps; ++i) {
+      const double keV = std::pow(kMaxEnergyKeV, 1.0 * i / kSteps);
+      response.marrow.energies_keV.push_back(keV);
+      response.marrow.values.push_back(keV * kMmPerCm * kMmPerCm *
+                                       tables.mass_energy_absorption(MaterialIndex{material}, keV));
+    }
+    response.surface = response.marrow;
+    ++material;
+  }
+  return chosen;
+}
 
 ChosenResponses read_responses(Node choice, const PhantomData& phantom, const Skeleton& skeleton,
                                InputFiles& inputs) {
@@ -102,11 +129,12 @@ ChosenResponses read_responses(Node choice, const PhantomData& phantom, const Sk
   }
   if (same_letters(choice.text(), "by_site") || same_letters(choice.text(), "average"))
     return {{{0, average_skeletal_response(inputs)}}, "the built-in, skeleton-averaged response function"};
+  if (same_letters(choice.text(), "spongiosa")) return kerma_of_bones(phantom, skeleton);
   const std::string given = quoted_text(choice.text());
   const std::filesystem::path path = choice.path();
   std::error_code ignored;
   if (!std::filesystem::exists(path, ignored))
-    choice.fail(given + " is not by_site, average, or a file of response functions");
+    choice.fail(given + " is not by_site, average, spongiosa, or a file of response functions");
   ResponsesBySite responses = read_skeletal_responses(path, inputs);
   if (const std::optional<std::string> fault = why_unsuitable(responses, phantom, skeleton))
     choice.fail(*fault);
@@ -122,7 +150,9 @@ BoneModel make_bone_model(const PhantomData& phantom, const Skeleton& skeleton,
   BoneModel model = {{}, responses.description, "the phantom's own masses of endosteum"};
   for (const auto& entry : responses.by_site) model.bones.responses.push_back(entry.second);
   for (const BoneLabel& bone : skeleton) {
-    const auto response = responses.by_site.find(responses.by_site.contains(bone.site) ? bone.site : 0);
+    const std::uint32_t key =
+        responses.is_by_material ? row(phantom.labels[row(bone.label)].material) : bone.site;
+    const auto response = responses.by_site.find(responses.by_site.contains(key) ? key : 0);
     const double mass_g = phantom.mass_g(bone.label);
     model.bones.regions.push_back(
         {bone.label, bone.red_marrow_fraction * mass_g, bone.endosteum_fraction.value_or(0) * mass_g,

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::array<const char*, static_cast<std::size_t>(DoseFlag::kCount)> kFlagNames = {
     "absent",    "unscored",  "weak", "truncated", "wall",      "with_contents", "response",
-    "spongiosa", "air_kerma", "hull", "extended",  "estimated", "contrast"};
+    "spongiosa", "air_kerma", "hull", "extended",  "estimated", "contrast",      "kerma"};
 
 }  // namespace
 

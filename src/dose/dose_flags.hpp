@@ -23,6 +23,7 @@ enum class DoseFlag : std::uint8_t {
   kExtended,      // Part or all of the organ lies in the body that was added beyond a CT's images.
   kEstimated,     // The CT's labels lack the organ, so it was placed from another body.
   kContrast,      // The organ holds iodine, and its dose includes the energy that the iodine absorbs.
+  kKerma,         // The source passes 1 MeV, so the value is a collision kerma that may differ from the dose.
   kCount
 };
 

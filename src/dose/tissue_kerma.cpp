@@ -14,7 +14,8 @@ namespace kerma {
 namespace {
 
 // The spectra and coefficients here are indexed by the energy in whole keV, below this limit.
-constexpr auto kTopKeV = static_cast<std::size_t>(kMaxEnergyKeV);
+// Photons above it count as if they were at it, where iodine absorbs little more than tissue.
+constexpr auto kTopKeV = static_cast<std::size_t>(xray::kLastXraylibKeV);
 // Iodine's K edge lies just above the first of these energies, and the mean of its K lines is near the
 // second.
 constexpr std::size_t kIodineEdgeKeV = 33, kIodineLineKeV = 29;
@@ -103,7 +104,7 @@ TissueKerma::TissueKerma(const PhantomData& phantom, const std::vector<LabelInde
   std::vector<Composition> elements;
   elements.reserve(absorption_.size());
   for (const auto& element : absorption_) elements.push_back({{element.first, 1.0}});
-  const PhysicsTables tables(elements, kMaxEnergyKeV, physics);
+  const PhysicsTables tables(elements, xray::kLastXraylibKeV, physics);
   std::uint32_t material = 0;
   for (auto& [z, coefficients] : absorption_) {
     for (std::size_t keV = 2; keV < kTopKeV; ++keV)

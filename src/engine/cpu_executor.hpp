@@ -40,15 +40,18 @@ class CpuExecutor final : public Executor {
     return tallies;
   }
 
-  std::vector<std::uint64_t> cells() const override {
-    if (kOnlyStoresCells<Model>) return cells_.front();
-    std::vector<std::uint64_t> sums(cells_.front().size());
+  std::vector<std::uint64_t> cells(std::uint32_t first) const override {
+    std::vector<std::uint64_t> sums(cells_.front().size() - 2 * std::size_t{first});
     for (const std::vector<std::uint64_t>& words : cells_) CellTallyView::unpack(words, sums);
     return sums;
   }
 
   void begin(const Stage& stage) override {
-    for (std::vector<std::uint64_t>& words : cells_) std::ranges::fill(words, 0);
+    const std::uint32_t count = model_.cell_tally.cells;
+    for (std::vector<std::uint64_t>& words : cells_) {
+      for (const std::uint32_t half : {0U, count})
+        std::fill_n(words.begin() + half + stage.first_cell, count - stage.first_cell, 0);
+    }
     if constexpr (RunsInStages<Model>) model_.begin(stage);
   }
 
@@ -58,7 +61,7 @@ class CpuExecutor final : public Executor {
   std::size_t copies_of_cells() const {
     constexpr std::size_t kMostWords = std::size_t{1} << 26;
     const auto threads = static_cast<std::size_t>(threads_);
-    return !kOnlyStoresCells<Model> && threads * model_.cell_tally.size() <= kMostWords ? threads : 1;
+    return threads * model_.cell_tally.size() <= kMostWords ? threads : 1;
   }
 
   RoundTally run_one(const WorkList& work) {

@@ -52,10 +52,6 @@ enum class Schedule {
   kAuto,     // The schedule is by event, unless the executor expects that to be slower.
 };
 
-// A model specialises this constant to true if it uses its cell tally as plain storage, and not for sums.
-template <class Model>
-inline constexpr bool kOnlyStoresCells = false;
-
 template <class Model>
 concept MayStartInFusedPhase = Model::kMayStartInFusedPhase;
 
@@ -63,7 +59,8 @@ concept MayStartInFusedPhase = Model::kMayStartInFusedPhase;
 // neutrons.
 struct Stage {
   std::uint32_t number = 0;
-  Span<float> values;
+  // The cells before this one keep their sums from stage to stage, as those of a dose map do.
+  std::uint32_t first_cell = 0;
 };
 
 // The next two concepts detect a model's optional members. They are named concepts because nvcc 12.0
@@ -93,10 +90,9 @@ class Executor {
   virtual bool suits_short_runs() const { return false; }
   // Runs the histories, and returns a tally for each list.
   virtual std::vector<RoundTally> run(const std::vector<WorkList>& lists) = 0;
-  // Returns the model's cell tally so far, as CellTallyView::unpack lays it out.
-  virtual std::vector<std::uint64_t> cells() const = 0;
-  // Begins a stage, and empties the cell tally. The stage's values must stay alive until the next stage
-  // begins.
+  // Returns the model's cell tally so far from one cell on, as CellTallyView::unpack lays it out.
+  virtual std::vector<std::uint64_t> cells(std::uint32_t first) const = 0;
+  // Begins a stage, and empties its cells.
   virtual void begin(const Stage& stage) = 0;
 };
 

@@ -53,11 +53,11 @@ void JointExecutor::run_part(std::size_t part, Round round, RoundTally& whole) {
   }
 }
 
-std::vector<std::uint64_t> JointExecutor::cells() const {
+std::vector<std::uint64_t> JointExecutor::cells(std::uint32_t first) const {
   std::vector<std::uint64_t> words;
   std::uint64_t overflows = 0;
   for (const std::unique_ptr<Executor>& executor : executors_) {
-    const std::vector<std::uint64_t> own = executor->cells();
+    const std::vector<std::uint64_t> own = executor->cells(first);
     if (own.empty()) return {};
     words.reserve(executors_.size() * own.size());
     words.insert(words.end(), own.begin(), own.end() - 1);

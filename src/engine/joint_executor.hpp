@@ -37,7 +37,7 @@ class JointExecutor final : public Executor {
   std::string description() const override { return executors_.front()->description(); }
   std::uint64_t short_round() const override { return executors_.front()->short_round(); }
   std::vector<RoundTally> run(const std::vector<WorkList>& lists) override;
-  std::vector<std::uint64_t> cells() const override;
+  std::vector<std::uint64_t> cells(std::uint32_t first) const override;
   void begin(const Stage& stage) override;
 
  private:

@@ -25,7 +25,7 @@ class LayeredExecutor final : public Executor {
   std::string description() const override { return layers_.front().executor->description(); }
   std::uint64_t short_round() const override { return layers_.front().executor->short_round(); }
   std::vector<RoundTally> run(const std::vector<WorkList>& lists) override;
-  std::vector<std::uint64_t> cells() const override { return {}; }
+  std::vector<std::uint64_t> cells(std::uint32_t /*first*/) const override { return {}; }
   void begin(const Stage& stage) override;
 
  private:

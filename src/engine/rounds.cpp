@@ -36,7 +36,7 @@ constexpr std::size_t kMostSumsForPasses = 1U << 16;
 constexpr double kShorterFirstRound = 8;
 
 // A rank runs at most this many histories in a round. Its 63-bit sums then leave 2^30 quanta, the tally's
-// units, for each history, which is 80 times the largest energy that a photon can carry.
+// units, for each history, which is three times the largest energy that a photon can carry.
 constexpr double kMostHistoriesPerRank = 0x1p33;
 
 }  // namespace
@@ -96,7 +96,8 @@ RunState Rounds::run_until(std::uint64_t histories, const Report& report) {
 
 void Rounds::next(const Stage& stage) {
   comm_.on_all([&] { executor_.begin(stage); });
-  restart_.earlier.cells.clear();
+  std::vector<std::uint64_t>& earlier = restart_.earlier.cells;
+  earlier.resize(std::min(earlier.size(), 2 * std::size_t{stage.first_cell}));
   unsaved_ = false;
   done_ = 0;
 }
@@ -148,7 +149,7 @@ void Rounds::save_if_due() {
   const bool due = comm_.broadcast(elapsed() - saved_seconds_ >= restart_.every_seconds ? 1 : 0) == 1;
   if (restart_.save && (stopping || due)) {
     RunState state = total();
-    state.cells = cells();
+    state.cells = restart_.other_words ? restart_.other_words() : cells();
     comm_.on_root([&] { restart_.save(state); });
     saved_seconds_ = elapsed();
   }
@@ -181,15 +182,16 @@ void Rounds::add_to_tally(const std::vector<HistoryRange>& ranges) {
   }
 }
 
-std::vector<std::uint64_t> Rounds::cells() {
+std::vector<std::uint64_t> Rounds::cells(std::uint32_t first) {
   std::vector<std::uint64_t> words;
   comm_.on_all([&] {
-    words = executor_.cells();
+    words = executor_.cells(first);
     if (words.empty()) return;
     const std::vector<std::uint64_t>& earlier = restart_.earlier.cells;
-    KERMA_ASSERT(earlier.empty() || earlier.size() + 1 == words.size());
-    for (std::size_t i = 0; i < earlier.size(); ++i)
-      words.back() += __builtin_add_overflow(words[i], earlier[i], &words[i]) ? 1U : 0U;
+    const std::size_t skipped = 2 * std::size_t{first};
+    KERMA_ASSERT(earlier.size() < skipped + words.size());
+    for (std::size_t i = 0; skipped + i < earlier.size(); ++i)
+      words.back() += __builtin_add_overflow(words[i], earlier[skipped + i], &words[i]) ? 1U : 0U;
     const std::uint64_t most = ~std::uint64_t{0} / static_cast<std::uint64_t>(comm_.place().ranks);
     if (words.back() > 0 || (comm_.place().ranks > 1 && std::ranges::max(words) > most))
       throw RunError("a cell of the map overflowed; run fewer histories, or use smaller voxels");

@@ -21,6 +21,8 @@ struct Restart {
   std::function<void(const RunState&)> save = {};
   double every_seconds = std::numeric_limits<double>::infinity();
   StopToken stop = {};  // When any rank's token asks for a stop, the run is saved and Stopped is thrown.
+  // If this is set, every rank calls it for the words that a checkpoint keeps in place of a cell tally.
+  std::function<std::vector<std::uint64_t>()> other_words = {};
 };
 
 // Runs the histories in order, in rounds of about a second. Between rounds the ranks compare their speeds,
@@ -49,13 +51,13 @@ class Rounds {
   // is asked to stop.
   void save_if_due();
 
-  // Begins the next stage. Histories are numbered from zero again and the cell tally is emptied, but the
+  // Begins the next stage. Histories are numbered from zero again and the stage's cells are emptied, but the
   // tally by batch keeps its sums.
   void next(const Stage& stage);
 
-  // Returns the cell tally summed over all ranks, or nothing if the model has none. If a cell has overflowed,
-  // every rank throws.
-  std::vector<std::uint64_t> cells();
+  // Returns the cell tally from one cell on, summed over all ranks, or nothing if the model has none. If a
+  // cell has overflowed, every rank throws.
+  std::vector<std::uint64_t> cells(std::uint32_t first = 0);
 
  private:
   // Records the work that this rank has done in the present round.

@@ -47,16 +47,13 @@ struct FacetView {
     const FacetCell own = cells[cell];
     const Vec3f known = known_point(GridView::voxel_within(position)), line = position - known;
     std::uint32_t label = own.label;
-    for (std::uint32_t next = own.first_facet, end = next + own.facets; next < end; ++next) {
-      const ListedFacet plane = listed[next];
-      if (dot(plane.normal_over_distance, line) <= 1) continue;
-      const FacetCorners facet = corners[plane.facet];
-      const Vec3f second = facet.second - known, third = facet.third - known;
-      const Vec3f round_first = alike_cross(line, facet.first - known);
-      const bool side = alike_dot(round_first, second) > 0;
-      if (side == (alike_dot(alike_cross(line, second), third) > 0) &&
-          side != (alike_dot(round_first, third) > 0))
-        label ^= facet.change;
+    // The planes are tested first, and then the few facets whose planes the line crosses. Otherwise the lanes
+    // of a GPU's warp would wait for each other's corners at nearly every plane.
+    for (std::uint32_t first = own.first_facet, end = first + own.facets; first < end;
+         first += kPlanesAtOnce) {
+      const std::uint32_t count = end - first < kPlanesAtOnce ? end - first : kPlanesAtOnce;
+      for (std::uint32_t crossed = planes_crossed(first, count, line); crossed != 0; crossed &= crossed - 1)
+        label ^= change_across(corners[listed[first + math::lowest_bit(crossed)].facet], known, line);
     }
     // Only elements that overlap within rounding can give a number that is no label.
     return LabelIndex{label < labels ? label : own.label};
@@ -70,6 +67,37 @@ struct FacetView {
   }
 
  private:
+  static constexpr std::uint32_t kPlanesAtOnce = 32;
+
+  // Returns a bit for each of so many listed facets, which is set if the line crosses its plane.
+  KERMA_HD std::uint32_t planes_crossed(std::uint32_t first, std::uint32_t count, Vec3f line) const {
+    std::uint32_t crossed = 0;
+    const auto test = [&](std::uint32_t i) {
+      const ListedFacet plane = listed[first + i];
+      crossed |= (dot(plane.normal_over_distance, line) > 1 ? 1U : 0U) << i;
+    };
+#ifdef __CUDA_ARCH__
+    // Four reads are under way at once.
+    for (std::uint32_t i = 0; i < count; i += 4) {
+#pragma unroll
+      for (std::uint32_t next = i; next < i + 4; ++next) test(next < count ? next : i);
+    }
+#else
+    for (std::uint32_t i = 0; i < count; ++i) test(i);
+#endif
+    return crossed;
+  }
+
+  // Returns the facet's change of label if the line from the known point passes within its edges, or else 0.
+  KERMA_HD static std::uint32_t change_across(FacetCorners facet, Vec3f known, Vec3f line) {
+    const Vec3f second = facet.second - known, third = facet.third - known;
+    const Vec3f round_first = alike_cross(line, facet.first - known);
+    const bool side = alike_dot(round_first, second) > 0,
+               next = alike_dot(alike_cross(line, second), third) > 0,
+               last = alike_dot(round_first, third) > 0;
+    return side == next && side != last ? facet.change : 0;
+  }
+
   // Two facets that share an edge must agree on which side of it a line passes, or the line would cross both
   // or neither. They take the edge's nodes in the same order, and these functions round alike wherever they
   // are used, which a GPU's compiler does not promise for ordinary arithmetic.

@@ -76,10 +76,12 @@ HollowContents contents_of(const Organ& organ, const std::vector<Label>& labels)
   const auto has = [&](std::size_t label, const std::string& word) {
     return name_key(labels[label].name).find(word) != std::string::npos;
   };
-  if (std::ranges::all_of(organ.labels, [&](LabelIndex label) { return has(row(label), "wall"); }))
-    return HollowContents::kLeftOut;
+  // Where only some labels are walls, as in a CT that a reference body extends, the others have the contents.
+  const auto is_wall = [&](LabelIndex label) { return has(row(label), "wall"); };
+  if (std::ranges::any_of(organ.labels, is_wall))
+    return std::ranges::all_of(organ.labels, is_wall) ? HollowContents::kLeftOut : HollowContents::kCounted;
   for (std::uint32_t i = 0; i < labels.size(); ++i) {
-    if (has(i, key + "content") && (key == "gallbladder" || !has(i, "gall")) &&
+    if (has(i, key + "content") && labels[i].volume_mm3 > 0 && (key == "gallbladder" || !has(i, "gall")) &&
         std::ranges::find(organ.labels, LabelIndex{i}) == organ.labels.end()) {
       return HollowContents::kLeftOut;
     }

@@ -94,7 +94,7 @@ ResponseFunction function_of(const std::map<double, std::array<double, 2>>& valu
     fail("must span 15 to 150 keV");
   if (std::ranges::all_of(function.values, [](double value) { return value == 0; })) return function;
   if (std::ranges::min(function.values) <= 0) fail("must be above zero at every energy, or zero at all");
-  for (const double energy_keV : {kMinEnergyKeV, 10.0, 30.0, 100.0, 150.0, kMaxEnergyKeV}) {
+  for (const double energy_keV : {kMinEnergyKeV, 10.0, 30.0, 100.0, 150.0, 800.0}) {
     const double over_energy = function(energy_keV) / energy_keV / (kMmPerCm * kMmPerCm);
     if (over_energy > 0.005 && over_energy < 0.3 + 5e4 / std::pow(energy_keV, 3)) continue;
     fail(fmt::format("amounts to {:.3g} cm2/g at {:g} keV, which no tissue has; the unit is Gy m2",

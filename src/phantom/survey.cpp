@@ -137,8 +137,14 @@ std::vector<Vec3d> label_centroids(const PhantomData& phantom) {
 Vec3d centroid_of(const PhantomData& phantom, const std::vector<Vec3d>& centroids,
                   const std::vector<LabelIndex>& labels) {
   Vec3d moment;
-  for (const LabelIndex label : labels) moment = moment + phantom.mass_g(label) * centroids[row(label)];
-  return (1 / phantom.mass_g(labels)) * moment;
+  double sum = 0;
+  for (const LabelIndex label : labels) {
+    const Label& own = phantom.labels[row(label)];
+    const double mass = (own.volume_mm3 - own.absent_mm3) * own.density_g_cm3;
+    moment = moment + mass * centroids[row(label)];
+    sum += mass;
+  }
+  return (1 / sum) * moment;
 }
 
 std::vector<LabelIndex> person_labels(const PhantomData& phantom) {

@@ -24,6 +24,8 @@ ComptonTables::ComptonTables(const std::vector<Composition>& materials, bool dop
       electrons += atoms * z;
       add_scaled(sum, atoms, at_edges.at(z));
     }
+    // The last cell also serves all momenta beyond the grid, so its line must be level.
+    sum.back() = sum[MomentumGrid::kCells - 1] = electrons;
     for (std::uint32_t i = 0; i < MomentumGrid::kCells; ++i) {
       incoherent_.push_back(
           Line::through(momentum_edge(i), sum[i] / electrons, momentum_edge(i + 1), sum[i + 1] / electrons));
@@ -37,12 +39,13 @@ ComptonTables::ComptonTables(const std::vector<Composition>& materials, bool dop
 }
 
 double ComptonTables::mean_recoil_fraction(MaterialIndex material, double energy_keV) const {
-  constexpr int kPanels = 5;
+  // The forward peak narrows as the energy rises.
+  const int panels = energy_keV > xray::kLastXraylibKeV ? 15 : 5;
   const auto energy = static_cast<float>(energy_keV);
   double total = 0;
   double recoil = 0;
-  for (int panel = 0; panel < kPanels; ++panel) {
-    gauss_nodes(1.0 * panel / kPanels, (panel + 1.0) / kPanels, [&](double half_sine, double weight) {
+  for (int panel = 0; panel < panels; ++panel) {
+    gauss_nodes(1.0 * panel / panels, (panel + 1.0) / panels, [&](double half_sine, double weight) {
       const auto versine = static_cast<float>(2 * half_sine * half_sine);
       const double line = compton_line(energy, versine);
       const double density =

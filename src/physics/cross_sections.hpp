@@ -6,11 +6,12 @@
 
 #include "core/index.hpp"
 #include "core/octave_grid.hpp"
+#include "core/units.hpp"
 
 namespace kerma {
 
-// This grid runs from 1 to 1024 keV, with 64 cells in each octave.
-using EnergyGrid = OctaveGrid<0, 10, 6>;
+// This grid runs from 1 keV to 32.8 MeV, with 64 cells in each octave.
+using EnergyGrid = OctaveGrid<0, 15, 6>;
 
 // Finds the bin of an energy. The bins are the cells of EnergyGrid, split at any absorption edge within them.
 struct EnergyBinView {
@@ -62,10 +63,17 @@ struct alignas(16) Attenuation {
 
 // The cumulative probabilities of the kinds of collision within one energy bin. `photoelectric` is the
 // probability of a photoelectric absorption, and `inelastic` is that of a photoelectric absorption or a
-// Compton scattering. All other collisions are Rayleigh scatterings.
+// Compton scattering. All other collisions are Rayleigh scatterings or pair productions.
 struct alignas(16) Branching {
   Line photoelectric;
   Line inelastic;
+};
+
+// Holds what matters only above the energies of an x-ray tube, for one material and energy bin.
+struct alignas(16) HighEnergy {
+  Line pair;  // This is the probability that a collision makes a pair or a triplet.
+  // Electrons and positrons radiate this share of the kinetic energy that collisions give them.
+  float radiated = 0;
 };
 
 // kFluorescence is a photoelectric absorption after which the atom emits a photon.
@@ -77,6 +85,17 @@ struct CrossSectionView {
   Span<Attenuation> attenuations;
   Span<Branching> branchings;
   Span<float> fluorescence_yields;
+  // This is indexed likewise. It is empty if the tables reach no further than those for an x-ray tube.
+  Span<HighEnergy> high_energies;
+
+  KERMA_HD bool has_high_energies() const { return high_energies.size != 0; }
+
+  // Returns whether a collision that choose() took for a Rayleigh scattering makes a pair instead.
+  KERMA_HD bool makes_pair(MaterialIndex material, std::uint32_t bin, float energy_keV, float uniform) const {
+    const std::uint32_t index = row(material) * bins.count + bin;
+    return energy_keV > static_cast<float>(kPairKeV) &&
+           uniform * (1 - branchings[index].inelastic(energy_keV)) < high_energies[index].pair(energy_keV);
+  }
 
   KERMA_HD Attenuation attenuation(MaterialIndex material, std::uint32_t bin) const {
     return attenuations[row(material) * bins.count + bin];
@@ -103,6 +122,7 @@ struct CrossSectionView {
     visit(attenuations);
     visit(branchings);
     visit(fluorescence_yields);
+    visit(high_energies);
   }
 };
 

@@ -9,7 +9,8 @@
 
 namespace kerma {
 
-// The grid is in x^2, in units of 1/angstrom^2. It ends at 8192, and backscatter at 800 keV has x^2 = 4163.
+// The grid is in x^2, in units of 1/angstrom^2. It ends at 8192, which backscatter reaches at 1.1 MeV.
+// Beyond that, all electrons scatter as if they were free, and none scatters coherently.
 using MomentumGrid = OctaveGrid<-16, 13, 4>;
 
 // Returns the lower edge of a cell. The first cell is taken to reach down to zero.

@@ -10,9 +10,14 @@
 #include "physics/compton_tables.hpp"
 #include "physics/fluorescence_tables.hpp"
 #include "physics/physics_view.hpp"
+#include "physics/radiative_loss.hpp"
 #include "physics/rayleigh_tables.hpp"
 
 namespace kerma {
+
+// No x-ray tube for CT goes beyond this energy. Radiative losses are neglected up to it, where they are under
+// 0.1% in tissue, and are phased in up to twice this energy.
+inline constexpr double kLastTubeKeV = 150;
 
 class PhysicsTables {
  public:
@@ -39,7 +44,8 @@ class PhysicsTables {
  private:
   struct Sampled;
 
-  void tabulate(MaterialIndex material, const std::vector<double>& energies, const Sampled& sections);
+  void tabulate(MaterialIndex material, const std::vector<double>& energies, const Sampled& sections,
+                const std::optional<RadiativeLoss>& loss);
 
   EnergyBins bins_;
   ComptonTables compton_;
@@ -47,6 +53,7 @@ class PhysicsTables {
   FluorescenceTables fluorescence_;
   std::vector<Attenuation> attenuations_;
   std::vector<Branching> branchings_;
+  std::vector<HighEnergy> high_energies_;
 };
 
 }  // namespace kerma

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/units.hpp"
+#include "physics/xcom.hpp"
 
 namespace kerma::xray {
 
@@ -36,6 +37,7 @@ std::string symbol(int z) {
 double atomic_weight(int z) { return checked(AtomicWeight, z); }
 
 CrossSections cross_sections(int z, double energy_keV) {
+  if (energy_keV > kLastXraylibKeV) return xcom_cross_sections(z, energy_keV);
   return {checked(CS_Photo, z, energy_keV), checked(CS_Compt, z, energy_keV),
           checked(CS_Rayl, z, energy_keV)};
 }

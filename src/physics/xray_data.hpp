@@ -13,6 +13,8 @@
 namespace kerma::xray {
 
 inline constexpr int kMaxAtomicNumber = 98;
+// xraylib's cross sections end at this energy, and XCOM's take over.
+inline constexpr double kLastXraylibKeV = 800;
 
 // Frees the error and throws RunError with its message.
 [[noreturn]] void fail(xrl_error* error);
@@ -45,7 +47,8 @@ double atomic_weight(int z);
 // The mass attenuation coefficients of an element, in cm2/g.
 struct CrossSections {
   double photoelectric = 0, compton = 0, rayleigh = 0;
-  double total() const { return photoelectric + compton + rayleigh; }
+  double pair = 0;  // This includes triplet production.
+  double total() const { return photoelectric + compton + rayleigh + pair; }
 };
 CrossSections cross_sections(int z, double energy_keV);
 

@@ -33,4 +33,7 @@ std::unique_ptr<Executor> make_executor(const projection::Job& job, int device, 
 std::unique_ptr<Executor> make_executor(const optical::Job& job, int device, Cache& worlds);
 std::unique_ptr<Executor> make_executor(const criticality::Job& job, int device, Cache& worlds);
 
+// Returns a fission bank of these sizes, in the device's memory.
+std::unique_ptr<criticality::FissionBank> make_bank(const criticality::BankView& shape, int device);
+
 }  // namespace kerma::gpu

@@ -6,6 +6,7 @@
 
 #include "run/binding.hpp"
 #include "run/gpu.hpp"
+#include "study/criticality/bank.hpp"
 #include "study/criticality/problem.hpp"
 #include "study/ct/problem.hpp"
 #include "study/optical/problem.hpp"
@@ -75,5 +76,10 @@ std::unique_ptr<Executor> Hardware::make(const projection::Job& job) { return ma
 std::unique_ptr<Executor> Hardware::make(const optical::Job& job) { return make_on_choice(job); }
 
 std::unique_ptr<Executor> Hardware::make(const criticality::Job& job) { return make_on_choice(job); }
+
+std::unique_ptr<criticality::FissionBank> Hardware::make_bank(const criticality::BankView& shape) {
+  const std::optional<int> device = choice_.value().gpu;
+  return device ? gpu::make_bank(shape, *device) : make_cpu_bank(shape);
+}
 
 }  // namespace kerma

@@ -36,6 +36,7 @@ class Hardware final : public ExecutorFactory {
   std::unique_ptr<Executor> make(const projection::Job& job) override;
   std::unique_ptr<Executor> make(const optical::Job& job) override;
   std::unique_ptr<Executor> make(const criticality::Job& job) override;
+  std::unique_ptr<criticality::FissionBank> make_bank(const criticality::BankView& shape) override;
 
  private:
   template <class Job>

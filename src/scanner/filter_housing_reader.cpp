@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/units.hpp"
 #include "scanner/solid_filters.hpp"
 
 namespace kerma {
@@ -47,6 +48,10 @@ std::optional<FilterHousing> read_filter_housing(Node scanner, Node scan, const 
   housing.beam_width_mm = std::max(width.value_or(0), tube.width_mm);
 
   const Node blamed = keys ? *keys : chosen ? *chosen : scanner.at("filter_scatter");
+  if (max_energy_keV(tube.spectrum) > kPairKeV)
+    blamed.fail(
+        "the scatter from filters has no pair production, so it ends at 1022 keV; set scan.filter_scatter to "
+        "false");
   if (housing.bowtie_mm < flat_end_mm && housing.flat_filter_mm < bowtie_end_mm) {
     blamed.fail(fmt::format(
         "the flat filters, from {:.4g} to {:.4g} mm, overlap the bowtie, from {:.4g} to {:.4g} mm",

@@ -10,12 +10,13 @@
 #include "core/vec3.hpp"
 #include "scanner/current_view.hpp"
 #include "scanner/filter_scatter_view.hpp"
+#include "scanner/ideal_beam_view.hpp"
 #include "scanner/trajectory.hpp"
 
 namespace kerma {
 
-// A plain source has a centred fan, no heel effect and no scatter from its filters. Code that is compiled for
-// plain sources alone is a few percent faster on a GPU, and draws the same photons.
+// A plain source is a parallel beam, or has a centred fan, no heel effect and no scatter from its filters.
+// Code that is compiled for plain sources alone is a few percent faster on a GPU, and draws the same photons.
 enum class Sources { kPlain, kAny };
 
 struct Emission {
@@ -154,6 +155,7 @@ struct SourceView {
   FanView fan;
   ParallelView parallel;
   SpectraView spectra;
+  SurroundingField around;  // Unless its shape is parallel, this replaces the rays of `parallel`.
 
   template <Sources kSources = Sources::kAny>
   KERMA_HD Emission emit(std::uint32_t rotation, Random& random) const {
@@ -162,14 +164,19 @@ struct SourceView {
 
   bool is_plain() const {
     return fan.centre_turns == 0 && fan.lower_stride == -1 && fan.upper_stride == 1 &&
-           fan.first_height == 0 && spectra.parts_log2 == 0 && fan.scatter.share == 0;
+           fan.first_height == 0 && spectra.parts_log2 == 0 && fan.scatter.share == 0 &&
+           around.shape == BeamShape::kParallel;
   }
 
   // Completes a photon from emit(). It scales the photon's weight by the relative tube current, and may
-  // exchange the photon for one that has scattered in the filters. This is a separate step because neither
-  // can be vectorised. Without that scatter, it draws no random number.
+  // exchange the photon for one that has scattered in the filters, or for one of a surrounding field. This is
+  // a separate step because none of that can be vectorised. A plain source draws no random number here.
   template <Sources kSources = Sources::kAny>
   KERMA_HD Emission complete(Emission emission, Random& random) const {
+    if (kSources == Sources::kAny && around.shape != BeamShape::kParallel) {
+      const SurroundingField::Ray ray = around.draw(random);
+      return {ray.position_mm, ray.direction, emission.energy_keV, 1};
+    }
     if (fan.current.values.size != 0)
       emission.weight *= fan.current.at(emission.position_mm.z, emission.tube_turns);
     if (kSources == Sources::kAny && fan.scatter.share != 0 && random.uniform() < fan.scatter.share)

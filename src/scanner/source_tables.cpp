@@ -22,13 +22,14 @@ Bounds bounds_of_starts(const Tube& tube, const Trajectory& path) {
 
 }  // namespace
 
-SourceTables::SourceTables(const ParallelBeam& beam)
+SourceTables::SourceTables(const IdealBeam& beam)
     : field_(std::make_shared<FieldTables>(FieldTables::uniform(beam.spectrum))),
       area_mm2_(beam.area_mm2()),
       bounds_(beam.bounds()) {
   view_.is_parallel = true;
   view_.parallel = {(beam.centre_mm - 0.5 * (beam.across_mm + beam.up_mm)).as<float>(),
                     beam.across_mm.as<float>(), beam.up_mm.as<float>(), beam.direction.as<float>()};
+  view_.around = {beam.shape, beam.centre_mm.as<float>(), beam.box_mm.as<float>()};
 }
 
 SourceTables::SourceTables(const Tube& tube, const Trajectory& path, TubeCurrent current, Cache& cache)

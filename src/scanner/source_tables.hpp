@@ -3,7 +3,7 @@
 #pragma once
 
 #include "scanner/field_tables.hpp"
-#include "scanner/parallel_beam.hpp"
+#include "scanner/ideal_beam.hpp"
 #include "scanner/trajectory.hpp"
 #include "scanner/tube_current.hpp"
 
@@ -15,7 +15,7 @@ class SourceTables {
   // Takes the tube's geometry, and draws the photons from these tables in place of the tube's own.
   SourceTables(const Tube& tube, const Trajectory& path, TubeCurrent current,
                std::shared_ptr<const FieldTables> field);
-  explicit SourceTables(const ParallelBeam& beam);
+  explicit SourceTables(const IdealBeam& beam);
 
   SourceView view() const;
   const FieldTables& field() const { return *field_; }

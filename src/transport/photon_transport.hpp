@@ -29,9 +29,9 @@ enum class Reduction { kNone, kNear, kDistant };
 inline constexpr float kQuantaPerKeV = 16384;
 
 // Advances one photon by one phase at a time. Each phase returns the next. A Scorer has add(bin, batch,
-// quanta), and spawn(count, make) for copies in flight. A feature that kSkeleton or kReduction leaves out
-// costs no time or registers.
-template <class Lookup, Estimator kEstimator, bool kSkeleton, class Scorer, Reduction kReduction>
+// quanta), and spawn(count, make) for copies in flight. kFull compiles in the doses of the skeleton and the
+// physics of high energies. A feature that it or kReduction leaves out costs no time or registers.
+template <class Lookup, Estimator kEstimator, bool kFull, class Scorer, Reduction kReduction>
 class PhotonTransport {
  public:
   KERMA_HD PhotonTransport(const WorldView& world, Photon& photon, Scorer& scorer)
@@ -78,6 +78,10 @@ class PhotonTransport {
 
  private:
   static constexpr bool kAimsFar = kReduction == Reduction::kDistant;
+
+  KERMA_HD bool has_high_energies() const {
+    return kFull && world_.physics.cross_sections.has_high_energies();
+  }
 
   // Returns whether the variance reduction is that for organs beyond the beam.
   KERMA_HD bool aims_far() const { return kAimsFar && world_.splitting.thins_source(); }
@@ -156,7 +160,7 @@ class PhotonTransport {
       score(row(photon_.label), photon_.energy_keV, attenuation.absorption(photon_.energy_keV) * reach,
             uniform);
     }
-    if (kSkeleton && world_.skeleton.is_on()) score_skeleton(uniform);
+    if (kFull && world_.skeleton.is_on()) score_skeleton(uniform);
     const float real = attenuation.total(photon_.energy_keV) * reach;
     if (uniform < real * sure_absorption(attenuation.total)) return be_absorbed();
     if (kAimsFar && uniform >= real && uniform < real + photon_.free_path_mm * world_.splitting.checks_per_mm)
@@ -165,7 +169,7 @@ class PhotonTransport {
   }
 
   KERMA_HD PhotonPhase be_absorbed() {
-    score_balance(row(photon_.label), photon_.energy_keV);
+    score_transfer(photon_.energy_keV);
     return PhotonPhase::kBirth;
   }
 
@@ -185,7 +189,36 @@ class PhotonTransport {
         photon_.material, photon_.bin, photon_.energy_keV, photon_.random.uniform(), was_tentative);
     if (interaction == Interaction::kPhotoelectric) return be_absorbed();
     if (interaction == Interaction::kFluorescence) return PhotonPhase::kFluorescence;
-    return interaction == Interaction::kCompton ? PhotonPhase::kCompton : PhotonPhase::kRayleigh;
+    if (interaction == Interaction::kCompton) return PhotonPhase::kCompton;
+    if (has_high_energies() &&
+        world_.physics.cross_sections.makes_pair(photon_.material, photon_.bin, photon_.energy_keV,
+                                                 photon_.random.uniform()))
+      return produce_pair();
+    return PhotonPhase::kRayleigh;
+  }
+
+  // The positron annihilates on the spot, into two photons that leave in opposite directions. A copy can
+  // start only within the array, and only in a model that has copies. Elsewhere one photon stands for both.
+  KERMA_HD PhotonPhase produce_pair() {
+    score_transfer(photon_.energy_keV - static_cast<float>(kPairKeV));
+    photon_.energy_keV = static_cast<float>(kElectronMassKeV);
+    photon_.versine = 2 * photon_.random.uniform();
+    if constexpr (kReduction != Reduction::kNone) {
+      if (photon_.label != world_.outside()) {
+        photon_.direction = deflected(photon_.direction, photon_.versine, photon_.random.uniform());
+        look_up_bin();
+        look_up_paths();
+        scorer_.spawn(1, [&](std::uint32_t /*i*/) {
+          Photon other = photon_;
+          other.direction = -1.F * photon_.direction;
+          other.random = photon_.random.branch();
+          return other;
+        });
+        return PhotonPhase::kFlight;
+      }
+    }
+    photon_.weight *= 2;
+    return PhotonPhase::kTurn;
   }
 
   KERMA_HD PhotonPhase scatter_incoherently() {
@@ -209,7 +242,7 @@ class PhotonTransport {
   }
 
   KERMA_HD PhotonPhase continue_with_energy(float energy_keV) {
-    score_balance(row(photon_.label), photon_.energy_keV - energy_keV);
+    score_transfer(photon_.energy_keV - energy_keV);
     photon_.energy_keV = energy_keV;
     return PhotonPhase::kTurn;
   }
@@ -361,6 +394,20 @@ class PhotonTransport {
   // Only the collision estimator keeps that balance, so this does nothing under the expected estimator.
   KERMA_HD void score_balance(std::uint32_t bin, float energy_keV) {
     if constexpr (kEstimator == Estimator::kCollision) score(bin, energy_keV, 1, photon_.random.uniform());
+  }
+
+  // Scores the kinetic energy that a collision gives to charged particles. The share that they radiate is not
+  // followed, and counts as escaped.
+  KERMA_HD void score_transfer(float energy_keV) {
+    if (kEstimator == Estimator::kCollision && has_high_energies()) {
+      const CrossSectionView& sections = world_.physics.cross_sections;
+      const float radiated_keV =
+          energy_keV *
+          sections.high_energies[row(photon_.material) * sections.bins.count + photon_.bin].radiated;
+      score_balance(world_.bins[PhotonTally::kEscaped], radiated_keV);
+      energy_keV -= radiated_keV;
+    }
+    score_balance(row(photon_.label), energy_keV);
   }
 
   const WorldView& world_;

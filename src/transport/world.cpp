@@ -13,10 +13,6 @@ namespace {
 // Photons are followed through the surroundings for at least this far beyond the array.
 constexpr double kMarginMm = 500;
 
-// The tables reach at least to this energy, so that one world can be used for every voltage of an x-ray tube.
-// A bin's values do not depend on the bins above it, so this changes no result.
-constexpr double kLeastTopKeV = 150;
-
 double way_out_mm(const Bounds& array, const Bounds& world) {
   return norm(0.5 * (array.size() + world.size()) + abs(array.centre() - world.centre()));
 }
@@ -52,7 +48,9 @@ std::shared_ptr<const World> World::find_or_build(const std::shared_ptr<const Ge
                                                   const Contents& contents, double max_energy_keV,
                                                   Cache& cache) {
   KERMA_ASSERT(!geometry_digest.empty());
-  const double top_keV = std::max(max_energy_keV, kLeastTopKeV);
+  // One world serves every voltage of an x-ray tube. A bin's values do not depend on the bins above it, so
+  // this changes no result.
+  const double top_keV = std::max(max_energy_keV, kLastTubeKeV);
   const std::string digest = Digest::of(geometry_digest, contents, top_keV);
   return cache.get<World>("world", digest, [&] {
     // Another thread tabulates the cross sections while this one finds the safety distances.
@@ -107,7 +105,7 @@ WorldView World::view(const Bounds& source, double max_energy_keV) const {
 }
 
 std::size_t World::bytes() const {
-  WorldView all = view(geometry_->frame().bounds(), kLeastTopKeV);
+  WorldView all = view(geometry_->frame().bounds(), kLastTubeKeV);
   all.grid = geometry_->view();
   // The geometry keeps the inset's labels and densities, besides the packed copy.
   std::size_t sum = inset_voxels_.size() * sizeof(std::uint32_t);

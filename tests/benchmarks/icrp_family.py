@@ -37,7 +37,7 @@ def measure(folder: str, sex: str, histories: str) -> None:
         abdomen = kerma.run("abdomen", phantom=body, histories=histories)
         off = (chest.organs["mass_g"] / own - 1).abs().dropna()
         diameters.append(abdomen.summary["water_equivalent_diameter"] / 10)
-        livers.append(abdomen.organs.loc["liver", "dose_mGy"] / abdomen.summary["ctdivol"])
+        livers.append(abdomen.organs["dose_mGy"]["liver"] / abdomen.summary["ctdivol"])
         print(
             f"  {index} {weighed_kg / mass_kg - 1:+.2%} {off.idxmax()} {off.max():.2%} {diameters[-1]:.1f}",
             f"{chest.organs.loc['breast', 'dose_mGy'] / chest.summary['ctdivol']:.3f} {livers[-1]:.3f}",

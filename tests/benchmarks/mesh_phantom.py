@@ -47,14 +47,13 @@ def cut_into_tetrahedra(labels: kerma.Volume, stem: Path) -> None:
     print(f"{len(ids)} tetrahedra")
 
 
-def timed(*arguments: str | Path) -> str:
+def timed(*arguments: str | Path) -> None:
     start = time.perf_counter()
-    output = subprocess.run(["kerma", *arguments], check=True, capture_output=True, text=True).stdout
+    subprocess.run(["kerma", *arguments], check=True, capture_output=True)
     peak_gb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6
     print(
         f"kerma {arguments[0]} {arguments[1]}: {time.perf_counter() - start:.2f} s; most memory so far {peak_gb:.2f} GB"
     )
-    return output
 
 
 def compare(voxels: str, tables: str, folder: Path, histories: str) -> None:
@@ -65,11 +64,13 @@ def compare(voxels: str, tables: str, folder: Path, histories: str) -> None:
     start = time.perf_counter()
     mesh = kerma.Phantom(folder / "cut.h5")
     print(f"The stored mesh loads in {time.perf_counter() - start:.2f} s.")
-    # The range is given, so that both scans are the same.
-    scan = {"scan.range": [350, 680], "dose.absolute": False}
+    # The axis lies at the origin for both phantoms. There is no table, which voxels would round.
+    scan = {"scan.range": [350, 680], "scan.centre": "array", "scan.table": False, "dose.absolute": False}
+    centre = kerma.run("chest", phantom=mesh, histories=1e4, set=scan).summary
+    on_origin = {**scan, "scan.offset_mm": [-centre["axis_x"], -centre["axis_y"]]}
     results = [
-        kerma.run("chest", phantom=phantom, histories=histories, seed=seed, set=scan)
-        for seed, phantom in enumerate([voxels, mesh])
+        kerma.run("chest", phantom=voxels, histories=histories, seed=1, set=scan),
+        kerma.run("chest", phantom=mesh, histories=histories, seed=2, set=on_origin),
     ]
     for name, result in zip(["Voxels", "Mesh"], results, strict=True):
         print(f"{name}: {result.summary['histories'] / result.summary['transport_seconds']:.3g} histories a second")

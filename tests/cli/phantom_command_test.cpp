@@ -179,6 +179,24 @@ TEST_F(PhantomCommand, DeriveMakesAWholeFamilyOrNone) {
   EXPECT_THAT(met, testing::ElementsAre("surroundings", "skin", "added_fat", "=1+1 <b>"));
 }
 
+TEST_F(PhantomCommand, ACtGainsFatOnThePatientAndNotOnTheCouch) {
+  // The patient is a cylinder of 100 mm radius in noisy air, and a couch lies 30 mm behind it.
+  Stored ct = {{80, 80, 10}, {{{4, 0, 0}, {0, 4, 0}, {0, 0, 10}}}, {-158, -158, 0}, {}};
+  for (int i = 0; i < 80 * 80 * 10; ++i) {
+    const int x = 4 * (i % 80) - 158, y = 4 * (i / 80 % 80) - 158;
+    ct.values.push_back(std::hypot(x, y) < 100          ? 30
+                        : y == 130 && std::abs(x) < 140 ? 200
+                                                        : -1000 + i % 7 * 6);
+  }
+  folder.write("ct.nii", nifti_file(ct));
+  const PhantomData heavy = made("derive ct.nii --mass-kg 4.9");
+  const auto name_at = [&](double y_mm) {
+    return heavy.labels[row(heavy.geometry->label_at({1, y_mm, 50}).value_or(LabelIndex{0}))].name;
+  };
+  for (const double y_mm : {-102, -110, 102, 106}) EXPECT_EQ(name_at(y_mm), "added_fat") << y_mm;
+  for (int y_mm = 126; y_mm < 160; y_mm += 2) EXPECT_NE(name_at(y_mm), "added_fat") << y_mm;
+}
+
 TEST_F(PhantomCommand, RaisedArmsAreNotStature) {
   ASSERT_EQ(run("import adult-male-arms-up --set voxel_mm=8 --out up.h5").status, 0);
   EXPECT_NEAR(made("derive up.h5 --height-cm 176").geometry->frame().voxel_mm.z, 8, 0.05);

@@ -82,7 +82,7 @@ struct Sleeper : Executor {
                                 (numbers.size() - before));
     return {RoundTally(2)};
   }
-  std::vector<std::uint64_t> cells() const override { return {}; }
+  std::vector<std::uint64_t> cells(std::uint32_t /*first*/) const override { return {}; }
   void begin(const Stage& /*stage*/) override {}
 };
 

@@ -128,7 +128,7 @@ std::vector<Census> censuses_of(const ct::Protocol& protocol) {
       parts.push_back(census_of(
           SourceTables(scan.second->tube, scan.second->path_beside(scan.path), scan.second_current, none)));
   }
-  if (parts.empty()) parts.push_back(census_of(SourceTables(std::get<ParallelBeam>(protocol.source))));
+  if (parts.empty()) parts.push_back(census_of(SourceTables(std::get<IdealBeam>(protocol.source))));
   return parts;
 }
 

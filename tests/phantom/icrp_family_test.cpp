@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "io/text_table.hpp"
+#include "phantom/derive/body_model.hpp"
 #include "phantom/organs.hpp"
 #include "phantom/survey.hpp"
 #include "support/bodies.hpp"
@@ -66,14 +67,18 @@ TEST_F(IcrpFamily, KeepsItsOrgansFromLeanToObese) {
 }
 
 TEST_F(IcrpFamily, ReachesItsStatedLimitsAtAnyHeight) {
-  const PhantomData tall = body("sex: male, height_cm: 195, mass_kg: 68.2, arms: up");
-  EXPECT_NEAR(tall.mass_g(person_labels(tall)), 68200, 680);
+  const PhantomData tall = body("sex: male, height_cm: 195, mass_kg: 61, arms: up");
+  EXPECT_NEAR(tall.mass_g(person_labels(tall)), 61000, 610);
   EXPECT_NEAR(mass_of(tall, "liver"), 1800 * std::pow(195.0 / 176, 2), 5);
-  const PhantomData lean = body("sex: female, mass_kg: 45.6"), heavy = body("sex: male, mass_kg: 211");
-  EXPECT_NEAR(lean.mass_g(person_labels(lean)), 45600, 456);
+  const PhantomData lean = body("sex: female, mass_kg: 40.8"), heavy = body("sex: male, mass_kg: 211");
+  EXPECT_NEAR(lean.mass_g(person_labels(lean)), 40800, 408);
   EXPECT_NEAR(heavy.mass_g(person_labels(heavy)), 211000, 2110);
   EXPECT_REFUSED(body("sex: male, mass_kg: 35"), "can be brought no lower than");
-  EXPECT_REFUSED(body("sex: male, age_years: 3"), "there are only AM, AF");
+  EXPECT_REFUSED(body("sex: female, age_years: 9"), "there are only AM, AF");
+  std::filesystem::create_directory(folder / "other");
+  std::filesystem::copy(KERMA_SOURCE_DIR "/tests/fixtures/phantom-v2.h5", folder / "other/AM.h5");
+  EXPECT_REFUSED(load_phantom("{family: other, sex: male}", folder.path()), "so it is not ICRP's AM");
+  std::filesystem::remove_all(folder / "other");
   EXPECT_REFUSED(load_phantom("{family: ., sex: male}", folder.path()), "holds none of ICRP's phantoms");
 }
 
@@ -117,10 +122,14 @@ TEST_F(IcrpFamily, LosesItsArmsWithoutStumpsAndKeepsTheirMass) {
   }
   EXPECT_NEAR(raised.mass_g(person_labels(raised)), 73000, 100);
 
+  const std::vector<LabelIndex> leg_skin = labels_named(raised, {"Skin, legs"});
+  EXPECT_LT(bounds_of(label_bounds(raised), leg_skin).value_or(Bounds{{}, {0, 0, 1e3}}).high.z, 200);
+
   folder.write("am.yaml", keys("sex: male"));
   ASSERT_EQ(kerma(folder, "phantom derive am.yaml --no-arms --out none.h5").status, 0);
   const PhantomData none = load_phantom("none.h5", folder.path());
   EXPECT_LT(width_mm(none, 450), 390);
+  EXPECT_NEAR(centre_of(none, "muscle").x, centre_of(own, "muscle").x, 3);
   EXPECT_NEAR(mass_of(none, "muscle"), 29000, 150);
   EXPECT_NEAR(none.mass_g(person_labels(none)), 73000, 100);
   ASSERT_EQ(

@@ -111,6 +111,12 @@ TEST_F(MeshFiles, AreRefusedByNameIfBroken) {
                 mesh.ids.push_back(2);
               }),
               HasSubstr("overlap"));
+  EXPECT_THAT(changed([](TestMesh& mesh) {
+                mesh.nodes.insert(mesh.nodes.end(), {{18, 1, 1}, {60, 1, 1}, {60, 30, 1}, {60, 1, 30}});
+                mesh.elements.push_back({125, 126, 127, 128});
+                mesh.ids.push_back(1);
+              }),
+              HasSubstr("overlap"));
   const TestMesh mesh = nested();
   EXPECT_REFUSED(load_texts(mesh.node_text(), mesh.ele_text().substr(0, 2000)), "m.ele");
   EXPECT_REFUSED(load_texts(mesh.node_text(), "99999999999 4 1\n"), "the count of tetrahedra");

@@ -37,7 +37,7 @@ TEST(Compton, AngleFollowsKleinNishinaTimesTheIncoherentFunction) {
   const ComptonTables tables(materials(), false);
   Random random({1, 0}, 0);
   for (std::uint32_t i = 0; i < materials().size(); ++i) {
-    for (const float energy : {5.F, 30.F, 120.F, 800.F}) {
+    for (const float energy : {5.F, 30.F, 120.F, 800.F, 20000.F}) {
       const auto sample = [&] {
         return until_accepted([&] { return try_compton(tables.angles(), MaterialIndex{i}, energy, random); })
             .versine;
@@ -54,7 +54,7 @@ TEST(Compton, EnergyHasTheMeanThatTheExpectedEstimatorScores) {
   for (const bool doppler : {false, true}) {
     const ComptonTables tables(materials(), doppler);
     for (std::uint32_t i = 0; i < materials().size(); ++i) {
-      for (const float energy : {5.F, 20.F, 100.F, 800.F}) {
+      for (const float energy : {5.F, 20.F, 100.F, 800.F, 20000.F}) {
         double sum = 0;
         double squares = 0;
         for (int draw = 0; draw < kDraws; ++draw) {
@@ -138,7 +138,7 @@ TEST(Rayleigh, AngleFollowsThomsonTimesTheSquaredFormFactor) {
   const RayleighTables tables(materials());
   Random random({3, 0}, 0);
   for (std::uint32_t i = 0; i < materials().size(); ++i) {
-    for (const float energy : {1.F, 10.F, 30.F, 120.F, 800.F}) {
+    for (const float energy : {1.F, 10.F, 30.F, 120.F, 800.F, 20000.F}) {
       const auto sample = [&] {
         return until_accepted([&] { return try_rayleigh(tables.view(), MaterialIndex{i}, energy, random); })
             .versine;

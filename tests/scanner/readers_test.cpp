@@ -119,7 +119,7 @@ TEST(Scanner, DoesNotTakeAPolymerForAnActinide) {
 }
 
 TEST(Scanner, RefusesEnergiesOutsideTransport) {
-  EXPECT_REFUSED(beam_of(scanner_with("{energy_keV: 801}"), "collimation_mm: 5"),
+  EXPECT_REFUSED(beam_of(scanner_with("{energy_keV: 20001}"), "collimation_mm: 5"),
                  "801 is outside the allowed 1 to 800");
   EXPECT_REFUSED(beam_of(scanner_with("{anode_angle_deg: 10}"), "kvp: 160, collimation_mm: 5"),
                  "allowed 40 to 150");

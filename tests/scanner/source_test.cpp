@@ -149,7 +149,7 @@ TEST(FanSource, AnAveragedStartFreesAngleFromZ) {
 
 TEST(ParallelSource, CoversTheArrayUniformly) {
   const Bounds box = {{-10, -20, 0}, {10, 20, 60}};
-  const ParallelBeam beam = ParallelBeam::covering(box, {0, -2, 0}, {{50, 50, 1}});
+  const IdealBeam beam = IdealBeam::covering(box, {0, -2, 0}, {{50, 50, 1}});
   EXPECT_DOUBLE_EQ(beam.area_mm2(), 20 * 60);
   Emitter emit{SourceTables(beam)};
   EXPECT_EQ(emit().direction, (Vec3f{0, -1, 0}));
@@ -161,7 +161,7 @@ TEST(ParallelSource, CoversTheArrayUniformly) {
                 static_cast<std::size_t>(at.z / 5.00001));
   }
   EXPECT_TRUE(counts_follow(counts, std::vector<double>(48, 1)));
-  EXPECT_NEAR(ParallelBeam::covering(box, {1, 1, 0}, {}).area_mm2(), 60 * 60 / std::sqrt(2), 1e-9);
+  EXPECT_NEAR(IdealBeam::covering(box, {1, 1, 0}, {}).area_mm2(), 60 * 60 / std::sqrt(2), 1e-9);
 }
 
 }  // namespace

@@ -19,6 +19,9 @@ constexpr double kShoulderDepth = 0.035, kArmReach = 0.035;
 // bones and organs, since the arm's flesh is thicker than the chest wall.
 constexpr double kArmOverWall = 1.5;
 
+// Whatever is left of the trunk beside the arm is at least this fraction of the stature thick.
+constexpr double kThinnestTrunk = 0.02;
+
 std::vector<bool> flags_of(const std::vector<LabelIndex>& chosen, std::size_t labels) {
   std::vector<bool> flags(labels);
   for (const LabelIndex label : chosen) flags[row(label)] = true;
@@ -54,8 +57,7 @@ LabelIndex arm_label_for(LabelIndex trunk, LabelSet& set) {
 template <class IsTarget>
 std::vector<float> squared_gaps_in_slices(const Canvas& canvas, IsTarget is_target) {
   std::vector<std::uint8_t> targets(canvas.rows.size());
-  std::ranges::transform(canvas.rows, targets.begin(),
-                         [&](std::uint16_t label) { return is_target(label) ? 1 : 0; });
+  for (std::size_t voxel = 0; voxel < targets.size(); ++voxel) targets[voxel] = is_target(voxel) ? 1 : 0;
   const std::size_t slice = canvas.frame.index({0, 0, 1});
   std::vector<float> gaps(targets.size());
 #pragma omp parallel for schedule(dynamic)
@@ -67,6 +69,43 @@ std::vector<float> squared_gaps_in_slices(const Canvas& canvas, IsTarget is_targ
         gaps.begin() + static_cast<std::ptrdiff_t>(z * slice));
   }
   return gaps;
+}
+
+// Marks the voxels of a slab of the body that are flesh of the upper arms, though their labels do not say so.
+std::vector<bool> flesh_of_arms(const Canvas& slab, const ArmedBody& body, const BodyModel& model,
+                                double stature_mm) {
+  const std::vector<Tissue> tissues = model.tissues_of(slab.set.labels);
+  const std::vector<bool> is_bone =
+                              flags_of(labels_named(body.phantom, model.upper_arm_bones), tissues.size()),
+                          is_arm = flags_of(body.arms, tissues.size());
+  const auto is_trunk = [&](std::size_t voxel) {
+    return !is_arm[slab.rows[voxel]] && tissues[slab.rows[voxel]] != Tissue::kGas;
+  };
+  const auto is_flesh = [&](std::size_t voxel) {
+    return is_trunk(voxel) &&
+           (is_soft(tissues[slab.rows[voxel]]) || tissues[slab.rows[voxel]] == Tissue::kWithinFat);
+  };
+  const std::vector<float> to_bone =
+      squared_gaps_in_slices(slab, [&](std::size_t voxel) { return is_bone[slab.rows[voxel]]; });
+  const std::vector<float> to_trunk =
+      squared_gaps_in_slices(slab, [&](std::size_t voxel) { return is_trunk(voxel) && !is_flesh(voxel); });
+  const double reach_mm = kArmReach * stature_mm, fin_mm = kThinnestTrunk * stature_mm / 2;
+  std::vector<bool> marks(slab.rows.size());
+  // Flesh that lies further from the trunk than from the bone is the arm's at any distance.
+  for (std::size_t voxel = 0; voxel < marks.size(); ++voxel)
+    marks[voxel] = is_flesh(voxel) && to_bone[voxel] < kArmOverWall * kArmOverWall * to_trunk[voxel] &&
+                   to_bone[voxel] <= std::max<double>(reach_mm * reach_mm, to_trunk[voxel] / 2);
+  // The fins and specks that this leaves on the trunk are found by a morphological opening.
+  const std::vector<float> depths =
+      squared_gaps_in_slices(slab, [&](std::size_t voxel) { return marks[voxel] || !is_trunk(voxel); });
+  const std::vector<float> to_core =
+      squared_gaps_in_slices(slab, [&](std::size_t voxel) { return depths[voxel] > fin_mm * fin_mm; });
+  for (std::size_t voxel = 0; voxel < marks.size(); ++voxel) {
+    if (is_flesh(voxel) && to_bone[voxel] < 4 * reach_mm * reach_mm &&
+        to_core[voxel] > std::pow(fin_mm + 2 * slab.frame.voxel_mm.x, 2))
+      marks[voxel] = true;
+  }
+  return marks;
 }
 
 // Takes the arms off the canvas, and covers the cut with skin. Returns the voxels that were taken, in rising
@@ -103,27 +142,13 @@ ArmedBody with_whole_arms(ArmedBody body, const BodyModel& model) {
   if (box.size().z < frame.voxel_mm.z) return body;
 
   const Canvas slab(body.phantom, on_grid_of(frame, box, InputLocation::of_option("the arms")));
-  const std::vector<Tissue> tissues = model.tissues_of(slab.set.labels);
-  const std::vector<bool> is_bone = flags_of(bones, tissues.size()),
-                          is_arm = flags_of(body.arms, tissues.size());
-  const auto is_flesh = [&](std::uint16_t label) {
-    return is_soft(tissues[label]) || tissues[label] == Tissue::kWithinFat;
-  };
-  const std::vector<float> to_bone =
-      squared_gaps_in_slices(slab, [&](std::uint16_t label) { return is_bone[label]; });
-  const std::vector<float> to_trunk = squared_gaps_in_slices(slab, [&](std::uint16_t label) {
-    return !is_arm[label] && !is_flesh(label) && tissues[label] != Tissue::kGas;
-  });
-
+  const std::vector<bool> is_of_arm = flesh_of_arms(slab, body, model, stature_mm);
   Canvas canvas(body.phantom, frame);
   const std::size_t first = frame.index(frame.nearest_voxel(slab.frame.voxel_centre_mm({0, 0, 0})));
   std::map<std::uint16_t, LabelIndex> in_arms;
   for (std::size_t voxel = 0; voxel < slab.rows.size(); ++voxel) {
     const std::uint16_t label = slab.rows[voxel];
-    if (!is_flesh(label) || is_arm[label] || to_bone[voxel] >= kArmOverWall * kArmOverWall * to_trunk[voxel])
-      continue;
-    // Flesh that lies further from the trunk than from the bone is the arm's at any distance.
-    if (to_bone[voxel] > std::max<double>(std::pow(kArmReach * stature_mm, 2), to_trunk[voxel] / 2)) continue;
+    if (!is_of_arm[voxel]) continue;
     if (!in_arms.contains(label)) in_arms[label] = arm_label_for(LabelIndex{label}, canvas.set);
     canvas.rows[first + voxel] = static_cast<std::uint16_t>(row(in_arms[label]));
   }

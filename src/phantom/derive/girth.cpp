@@ -11,6 +11,7 @@
 #include "phantom/derive/edits.hpp"
 #include "phantom/derive/limb.hpp"
 #include "phantom/derive/repairs.hpp"
+#include "phantom/extend/body_mask.hpp"
 #include "phantom/organs.hpp"
 #include "phantom/survey.hpp"
 
@@ -66,6 +67,13 @@ LabelledCanvas labelled_canvas(const ArmedBody& body, const BodyModel& model) {
   LabelledCanvas made = {Canvas(body.phantom, body.phantom.geometry->frame()), {}, {}, {}, {}};
   LabelSet& set = made.canvas.set;
   made.parts = parts_of(made.canvas, body.arms);
+  if (!made.canvas.densities.empty()) {
+    // A CT also shows a couch, clothes and noisy air, which gain no fat and are pushed aside by it.
+    const std::vector<Zone> zones = body_zones(body.phantom);
+    for (std::size_t voxel = 0; voxel < zones.size(); ++voxel) {
+      if (zones[voxel] == Zone::kOutside) made.parts[voxel] = Part::kOutside;
+    }
+  }
   const LabelIndex fat = set.append("added_fat", model.fat);
   if (std::ranges::count(set.organs, "adipose_tissue", &Organ::name) == 0)
     set.organs.push_back({"adipose_tissue", {}});

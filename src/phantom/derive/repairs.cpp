@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <tuple>
 
 namespace kerma {
@@ -84,18 +85,25 @@ class VolumeRestorer {
 
 void cover_with_skin(Canvas& canvas, const std::vector<Tissue>& tissues,
                      const std::function<bool(std::size_t, std::size_t)>& is_bared) {
-  std::optional<LabelIndex> largest;
-  for (std::uint32_t i = 0; i < tissues.size(); ++i) {
-    if (tissues[i] == Tissue::kSkin &&
-        (!largest || canvas.set.labels[i].voxels > canvas.set.labels[row(*largest)].voxels))
-      largest = LabelIndex{i};
+  // New skin takes the label of the commonest skin in its slice, or in the last slice that had any.
+  const std::size_t slice = canvas.frame.index({0, 0, 1});
+  std::vector<std::optional<LabelIndex>> usual(canvas.frame.shape.z);
+  for (std::size_t z = 0; z < usual.size(); ++z) {
+    std::vector<std::uint32_t> counts(tissues.size());
+    for (const std::uint16_t label : std::span(canvas.rows).subspan(z * slice, slice))
+      counts[label] += tissues[label] == Tissue::kSkin ? 1U : 0U;
+    const auto most = std::ranges::max_element(counts);
+    usual[z] =
+        *most > 0 ? static_cast<LabelIndex>(most - counts.begin()) : usual[z - std::min<std::size_t>(z, 1)];
   }
-  if (!largest) return;
   for_each_inner_voxel(canvas.frame, [&](std::size_t voxel) {
-    if (const Tissue own = tissues[canvas.rows[voxel]]; own != Tissue::kFat && own != Tissue::kMuscle) return;
+    const std::optional<LabelIndex> of_slice = usual[voxel / slice];
+    if (const Tissue own = tissues[canvas.rows[voxel]];
+        !of_slice || (own != Tissue::kFat && own != Tissue::kMuscle))
+      return;
     bool is_bare = false;
-    LabelIndex skin = *largest;
-    // The new skin takes the label of any skin beside it, so that an arm's stays the arm's.
+    LabelIndex skin = *of_slice;
+    // Any skin beside it has the last word, so that an arm's stays the arm's.
     for (const std::size_t other : beside(voxel, canvas.frame)) {
       is_bare = is_bare || (tissues[canvas.rows[other]] == Tissue::kGas && is_bared(voxel, other));
       if (tissues[canvas.rows[other]] == Tissue::kSkin) skin = LabelIndex{canvas.rows[other]};

@@ -1,6 +1,7 @@
 #include "phantom/mesh/assemble_mesh.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <utility>
 
 #include "core/error.hpp"
@@ -30,19 +31,34 @@ std::vector<std::uint16_t> rows_of_elements(const MeshFile& file, const std::vec
   return rows;
 }
 
-// Parts of a mesh that share no face may lie within each other. The surfaces then give an element's centre
-// another label than its own. Elements too thin for a float to place a point in are passed over.
+// Parts of a mesh that share no face may reach into each other. The surfaces then give another label than its
+// own to an element's centre or, on the surface of a part, to a point near one of its corners. Elements too
+// thin for a float to place a point in are passed over.
 void refuse_overlaps(const Tetrahedra& mesh, const std::vector<std::uint16_t>& rows,
                      const Geometry& geometry) {
   const double least_mm = 20 * mesh.tolerance_mm();
   auto first = static_cast<std::uint32_t>(rows.size());
 #pragma omp parallel for schedule(dynamic, 4096) reduction(min : first)
   for (std::uint32_t element = 0; element < rows.size(); ++element) {
-    Vec3d sum;
-    for (const std::uint32_t node : mesh.elements()[element]) sum = sum + mesh.nodes()[node];
     // Elements of label 0 may hold other parts, since that label is also what lies around the mesh.
-    if (rows[element] == 0 || geometry.label_at(0.25 * sum) == LabelIndex{rows[element]}) continue;
-    if (mesh.thickness_mm(element) > least_mm) first = std::min(first, element);
+    if (rows[element] == 0) continue;
+    Vec3d centre;
+    bool is_outer = false;
+    for (std::uint32_t i = 0; i < 4; ++i) {
+      centre = centre + 0.25 * mesh.nodes()[mesh.elements()[element][i]];
+      is_outer = is_outer || mesh.other_side(4 * element + i) == Tetrahedra::kNoFace;
+    }
+    const auto is_foreign = [&](Vec3d point, double depth) {
+      return geometry.label_at(point) != LabelIndex{rows[element]} &&
+             depth * mesh.thickness_mm(element) > least_mm;
+    };
+    constexpr double kDepth = 0.02;
+    const auto is_corner_foreign = [&](std::uint32_t node) {
+      return is_foreign((1 - kDepth) * mesh.nodes()[node] + kDepth * centre, kDepth);
+    };
+    if (is_foreign(centre, 1) ||
+        (is_outer && std::ranges::any_of(mesh.elements()[element], is_corner_foreign)))
+      first = std::min(first, element);
   }
   if (first < rows.size()) mesh.fail(first, "overlaps another element");
 }
@@ -59,7 +75,9 @@ std::shared_ptr<const Geometry> mesh_geometry(LabelSurfaces surfaces, LabelSet& 
   for (std::size_t i = 0; i < volumes.size(); ++i) {
     const double volume = volumes[i] + (i == 0 ? whole_mm3 : 0);
     if (volume < -1e-9 * whole_mm3)
-      throw InputError(fmt::format("the surface of {} is inside out", quoted_text(set.labels[i].name)));
+      throw InputError(i == 0
+                           ? "its elements overlap, since they take more room than its box has"
+                           : fmt::format("the surface of {} is inside out", quoted_text(set.labels[i].name)));
     set.labels[i].volume_mm3 = std::max(volume, 0.0);
   }
   return mesh;

@@ -66,7 +66,7 @@ PhantomData read_mesh_phantom(Node keys, const Material& surroundings, InputFile
   if (!materials && is_tetgen(mesh.path()) && !keys.find("unit_mm"))
     mesh.fail(
         "TetGen's files state no unit; give `unit_mm`, which is 10 for ICRP's centimetres and 1 for "
-        "millimetres");
+        "millimetres (--set unit_mm=1 for kerma phantom)");
   GivenTable table = materials ? GivenTable{read_icrp_materials(materials->value, inputs), *materials}
                                : read_given_table(keys.at("table"), inputs);
   add_surroundings(surroundings, table);
@@ -79,6 +79,10 @@ PhantomData read_mesh_phantom(Node keys, const Material& surroundings, InputFile
   }
   PhantomData phantom = phantom_of_mesh(std::move(table.set), std::move(file), table.path);
   if (has_icrp_mesh_ids(phantom.labels)) {
+    if (const double size_mm = norm(phantom.geometry->frame().bounds().size());
+        size_mm < 300 || size_mm > 3000)
+      inputs.warn(fmt::format(
+          "the mesh has ICRP's organs, but is {:.0f} mm from corner to corner; check `unit_mm`", size_mm));
     pool_icrp_mesh(icrp_phantom_named_by(mesh.path(), inputs), phantom, inputs);
   } else {
     pool_as_table_says(table, phantom, inputs);

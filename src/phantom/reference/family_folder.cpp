@@ -63,6 +63,8 @@ FamilyFolder::FamilyFolder(const GivenPath& folder, InputFiles& inputs) : path_(
   InputFiles unrecorded = inputs.fresh();
   for (std::size_t i = 0; i < table.rows(); ++i) {
     const std::string& name = table.text(i, "phantom");
+    all_.push_back({name, table.text(i, "sex") == "female", table.number(i, "age_years"),
+                    table.number(i, "height_cm"), table.number(i, "mass_kg")});
     std::map<FileKind, std::vector<fs::path>> found;
     for (const fs::path& path : files) {
       if (const std::optional<FileKind> kind = kind_of_file(path, name, unrecorded))
@@ -73,8 +75,7 @@ FamilyFolder::FamilyFolder(const GivenPath& folder, InputFiles& inputs) : path_(
     if (best.size() > 1)
       folder.where.fail(fmt::format("both {} and {} are of {}; keep one of them in this folder",
                                     best[0].string(), best[1].string(), name));
-    people_.push_back({name, table.text(i, "sex") == "female", table.number(i, "age_years"),
-                       table.number(i, "height_cm"), table.number(i, "mass_kg"), best[0]});
+    people_.emplace_back(all_.back()).file = best[0];
   }
   if (people_.empty())
     folder.where.fail(
@@ -84,21 +85,15 @@ FamilyFolder::FamilyFolder(const GivenPath& folder, InputFiles& inputs) : path_(
 }
 
 const ReferencePerson* FamilyFolder::nearest(bool is_female, double age_years, InputFiles& inputs) const {
-  // Every age lies within this ratio of median heights of one of the reference ages.
-  constexpr double kMostRatio = 1.26;
-  const auto log_height = [&](double years) {
-    return std::log(median_size(is_female, years, inputs).height_cm);
+  // A child is no small adult, so a phantom stands only for the ages that ICRP has no clearly better one for.
+  constexpr double kLeeway = 0.02;
+  const double wanted_cm = median_size(is_female, age_years, inputs).height_cm;
+  const auto misfit = [&](const ReferencePerson& person) {
+    if (person.is_female != is_female) return HUGE_VAL;
+    return std::abs(std::log(median_size(is_female, person.age_years, inputs).height_cm / wanted_cm));
   };
-  const ReferencePerson* best = nullptr;
-  double least = std::log(kMostRatio);
-  for (const ReferencePerson& person : people_) {
-    if (person.is_female != is_female) continue;
-    const double difference = std::abs(log_height(person.age_years) - log_height(age_years));
-    if (difference >= least) continue;
-    least = difference;
-    best = &person;
-  }
-  return best;
+  const auto best = std::ranges::min_element(people_, {}, misfit);
+  return misfit(*best) <= misfit(*std::ranges::min_element(all_, {}, misfit)) + kLeeway ? &*best : nullptr;
 }
 
 }  // namespace kerma

@@ -24,13 +24,12 @@ class FamilyFolder {
 
   const std::filesystem::path& path() const { return path_; }
   const std::vector<ReferencePerson>& people() const { return people_; }
-  // Returns the person of this sex whose age is nearest in growth, or null if none is near enough to be
-  // scaled.
+  // Returns the person of this sex whose age is nearest in growth, or null if the folder lacks them.
   const ReferencePerson* nearest(bool is_female, double age_years, InputFiles& inputs) const;
 
  private:
   std::filesystem::path path_;
-  std::vector<ReferencePerson> people_;
+  std::vector<ReferencePerson> people_, all_;  // These are the folder's, and all that ICRP has.
 };
 
 }  // namespace kerma

@@ -60,6 +60,7 @@ PhantomData with_diameter(const ArmedBody& body, const ReferenceBody& who, Node 
 bool is_of_family_folder(const Node& phantom) { return phantom.is_mapping() && phantom.find("family"); }
 
 ReferenceBody ReferenceBody::read(Node keys, InputFiles& inputs) {
+  keys.forbid({"pregnant_weeks"}, "to ICRP's phantoms; the built-in female has pregnancies");
   keys.allow({"family", "sex", "age_years", "height_cm", "mass_kg", "water_equivalent_diameter_mm", "range",
               "arms", "voxel_mm", "organs", "skeleton", "add"});
   const FamilyFolder folder(read_given_path(keys.at("family")), inputs);
@@ -98,7 +99,17 @@ ReferenceBody ReferenceBody::read(Node keys, InputFiles& inputs) {
 PhantomData read_reference_phantom(const ReferencePerson& person, InputFiles& inputs) {
   Node holder = Node::parse("{phantom: {}}", person.file.string());
   holder.set_text("phantom.file", person.file.string(), person.file.string());
-  return load_phantom(holder, air(), inputs)->data;
+  const PhantomData phantom = load_phantom(holder, air(), inputs)->data;
+  const std::vector<LabelIndex> labels = person_labels(phantom);
+  const double mass_kg = phantom.mass_g(labels) / 1000,
+               height_cm = bounds_of(label_bounds(phantom), labels).value_or(Bounds{}).size().z / 10;
+  if (std::abs(mass_kg / person.mass_kg - 1) > 0.1 || std::abs(height_cm / person.height_cm - 1) > 0.1)
+    throw InputError(
+        fmt::format("{}: this is {:.3g} kg and {:.3g} cm long, so it is not ICRP's {} of {:g} kg and {:g} "
+                    "cm; rename it, or move it "
+                    "out of the family's folder",
+                    person.file.string(), mass_kg, height_cm, person.name, person.mass_kg, person.height_cm));
+  return phantom;
 }
 
 PhantomData read_reference_body(Node keys, InputFiles& inputs) {

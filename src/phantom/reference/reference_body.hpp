@@ -22,7 +22,7 @@ struct ReferenceBody {
 // These two return the least and the greatest mass to which a reference person of a height can surely be
 // brought.
 inline double least_fitted_kg(const ReferencePerson& person, double height_cm) {
-  return 0.76 * person.mass_at(height_cm);
+  return 0.68 * person.mass_at(height_cm);
 }
 inline double most_fitted_kg(const ReferencePerson& person, double height_cm) {
   return 2.9 * person.mass_at(height_cm);

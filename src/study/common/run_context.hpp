@@ -20,7 +20,9 @@ struct Job;
 }
 namespace criticality {
 struct Job;
-}
+struct BankView;
+class FissionBank;
+}  // namespace criticality
 
 // Makes executors on the CPU or on a GPU. The tables that a job refers to must outlive its executor.
 class ExecutorFactory {
@@ -31,6 +33,8 @@ class ExecutorFactory {
   virtual std::unique_ptr<Executor> make(const projection::Job& job) = 0;
   virtual std::unique_ptr<Executor> make(const optical::Job& job) = 0;
   virtual std::unique_ptr<Executor> make(const criticality::Job& job) = 0;
+  // Returns a bank of these sizes, where the executors can reach it.
+  virtual std::unique_ptr<criticality::FissionBank> make_bank(const criticality::BankView& shape) = 0;
 };
 
 // A handle to the ranks and the executors, which the caller owns. As with a span, a const context cannot be

@@ -3,57 +3,44 @@
 #include <algorithm>
 #include <numeric>
 
-#include "study/criticality/model.hpp"
-
 namespace kerma::criticality {
+namespace {
 
-std::vector<float> first_source(const Protocol& protocol) {
-  double fissile_cm = 0, passed_cm = 0;
-  for (const Slab& slab : protocol.slabs) fissile_cm += slab.is_fissile() ? slab.thickness_cm : 0;
-  std::vector<float> source;
-  const auto next_cm = [&] {
-    return (static_cast<double>(source.size()) + 0.5) * fissile_cm /
-               static_cast<double>(protocol.run.histories) -
-           passed_cm;
-  };
-  for (const Slab& slab : protocol.slabs) {
-    if (!slab.is_fissile()) continue;
-    while (next_cm() < slab.thickness_cm) source.push_back(static_cast<float>(slab.left_cm + next_cm()));
-    passed_cm += slab.thickness_cm;
-  }
-  return source;
-}
+class CpuBank final : public FissionBank {
+ public:
+  explicit CpuBank(const BankView& shape) : shape_(shape), sites_(shape.slots), source_(shape.histories) {}
 
-// The fission bank is cut into blocks of kBlock consecutive sites, which threads resample in parallel. The
-// running sums are integers, so the outcome does not depend on how the threads share the blocks.
-bool comb(const std::vector<std::uint64_t>& bank, double offset, float width_cm, std::vector<float>& source) {
-  constexpr std::size_t kBlock = 1 << 14;
-  const std::size_t blocks = (bank.size() + kBlock - 1) / kBlock;
-  std::vector<std::uint64_t> before(blocks + 1);
-#pragma omp parallel for if (blocks > 8)
-  for (std::size_t block = 0; block < blocks; ++block) {
-    std::uint64_t sum = 0;
-    for (std::size_t i = block * kBlock; i < std::min(bank.size(), (block + 1) * kBlock); ++i)
-      sum += Site::quanta(bank[i]);
-    before[block + 1] = sum;
+  BankView view() override {
+    return {sites_.data(), source_.data(), shape_.slots, shape_.histories, shape_.width_cm};
   }
-  std::partial_sum(before.begin(), before.end(), before.begin());
-  if (before.back() == 0) return false;
-  const double teeth_per_quantum = static_cast<double>(source.size()) / static_cast<double>(before.back());
-  const auto teeth_within = [&](std::uint64_t quanta) {
-    return static_cast<std::size_t>(static_cast<double>(quanta) * teeth_per_quantum + offset);
-  };
-#pragma omp parallel for if (blocks > 8)
-  for (std::size_t block = 0; block < blocks; ++block) {
-    std::uint64_t sum = before[block];
-    std::size_t next = teeth_within(sum);
-    for (std::size_t i = block * kBlock; i < std::min(bank.size(), (block + 1) * kBlock); ++i) {
-      sum += Site::quanta(bank[i]);
-      for (const std::size_t end = std::min(source.size(), teeth_within(sum)); next < end; ++next)
-        source[next] = width_cm * Site::fraction(bank[i]);
-    }
+  std::vector<std::uint64_t> sites() const override { return sites_; }
+  std::vector<float> source() const override { return source_; }
+  void set_sites(const std::vector<std::uint64_t>& sites) override {
+    std::ranges::copy(sites, sites_.begin());
   }
-  return true;
-}
+  void set_source(const std::vector<float>& source) override { std::ranges::copy(source, source_.begin()); }
+
+  bool comb(double offset) override {
+    const Comb teeth = {view(), 1U << 14, offset};
+    const std::uint32_t runs = teeth.runs();
+    std::vector<std::uint64_t> before(runs + 1);
+#pragma omp parallel for if (runs > 8)
+    for (std::uint32_t run = 0; run < runs; ++run) before[run + 1] = teeth.yield_of(run);
+    std::partial_sum(before.begin(), before.end(), before.begin());
+    if (before.back() == 0) return false;
+#pragma omp parallel for if (runs > 8)
+    for (std::uint32_t run = 0; run < runs; ++run) teeth.draw(run, before[run], before.back());
+    return true;
+  }
+
+ private:
+  BankView shape_;
+  std::vector<std::uint64_t> sites_;
+  std::vector<float> source_;
+};
+
+}  // namespace
+
+std::unique_ptr<FissionBank> make_cpu_bank(const BankView& shape) { return std::make_unique<CpuBank>(shape); }
 
 }  // namespace kerma::criticality

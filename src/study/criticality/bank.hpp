@@ -1,18 +1,28 @@
-// Chooses where the histories of each generation start.
+// Owns the fission bank and the source of a generation, in the memory of the processor that transports them.
 #pragma once
 
-#include "study/criticality/protocol.hpp"
+#include <memory>
+#include <vector>
+
+#include "study/criticality/bank_view.hpp"
 
 namespace kerma::criticality {
 
-// Returns the starting positions of the first generation in cm, spaced evenly over the fissile slabs.
-std::vector<float> first_source(const Protocol& protocol);
+class FissionBank {
+ public:
+  virtual ~FissionBank() = default;
 
-// Fills `source` with the next generation's starting positions, by combing the fission bank (systematic
-// resampling). The bank lists the fission sites of the generation that has just ended, each with its yield of
-// neutrons. These yields are laid end to end, and a comb with one evenly spaced tooth for each entry of
-// `source` is laid over them. A site starts one history for each tooth that falls on it. `offset`, from 0 to
-// 1, shifts the comb by that fraction of the gap between two teeth. Returns false if the bank has no yield.
-bool comb(const std::vector<std::uint64_t>& bank, double offset, float width_cm, std::vector<float>& source);
+  virtual BankView view() = 0;
+  // These copy the sites or the source to or from the host. The sites of a new bank are empty.
+  virtual std::vector<std::uint64_t> sites() const = 0;
+  virtual std::vector<float> source() const = 0;
+  virtual void set_sites(const std::vector<std::uint64_t>& sites) = 0;
+  virtual void set_source(const std::vector<float>& source) = 0;
+  // Replaces the source as Comb describes, and empties the sites. Returns false if they have no yield.
+  virtual bool comb(double offset) = 0;
+};
+
+// Returns a bank of the sizes that `shape` gives, for a CPU.
+std::unique_ptr<FissionBank> make_cpu_bank(const BankView& shape);
 
 }  // namespace kerma::criticality

@@ -1,6 +1,5 @@
 // The criticality study's model for an executor: the life of one neutron in a row of slabs. Each generation
-// is one stage (one run of the executor), and the stage's values are the x coordinates at which its histories
-// start. Lengths are in cm from the left end.
+// is one stage (one run of the executor). Lengths are in cm from the left end.
 #pragma once
 
 #include "core/cell_tally.hpp"
@@ -8,6 +7,7 @@
 #include "core/random.hpp"
 #include "engine/executor.hpp"
 #include "engine/parked_whole.hpp"
+#include "study/criticality/bank_view.hpp"
 
 namespace kerma::criticality {
 
@@ -48,26 +48,6 @@ struct Neutron {
   std::uint32_t branches;  // This is 2 to the power of the number of times that the neutron has been split.
 };
 
-// Packs and unpacks an entry of the fission bank, which is the list of the fission sites from which the next
-// generation starts. The bank has one 64-bit word for each neutron, in the order of the histories. The upper
-// bits hold the number of fission neutrons that it produced, in units of 1 / kQuantaPerYield. The lower
-// kPlaceBits bits hold the x coordinate of its fission site, as a fraction of the width of the whole row of
-// slabs.
-struct Site {
-  static constexpr int kPlaceBits = 30;
-  static constexpr float kPlaces = 0x1p30F;
-  static constexpr float kQuantaPerYield = 4096;
-
-  KERMA_HD static std::uint64_t word(std::uint32_t quanta, float fraction) {
-    return std::uint64_t{quanta} << kPlaceBits |
-           static_cast<std::uint32_t>(math::clamp(fraction, 0, 1 - 0x1p-24F) * kPlaces);
-  }
-  static std::uint64_t quanta(std::uint64_t word) { return word >> kPlaceBits; }
-  static float fraction(std::uint64_t word) {
-    return static_cast<float>(word & ((1U << kPlaceBits) - 1)) / kPlaces;
-  }
-};
-
 struct Model {
   using Particle = Neutron;
   using Phase = NeutronPhase;
@@ -82,18 +62,19 @@ struct Model {
 
   Span<Extent> extents;  // Both `extents` and `reactions` are indexed by slab.
   Span<Reactions> reactions;
-  float width = 0;
   bool reflects_left = false, reflects_right = false;
   std::uint32_t bins = 0, slots_per_history = 1;
   StreamKey stream;
-  CellTallyView cell_tally;
-  Stage stage;
+  BankView bank = {};
+  CellTallyView cell_tally = {};  // This study has no cells.
+  Stage stage = {};
 
   template <class Scorer>
   KERMA_HD Phase start(Neutron& neutron, History history, Scorer& scorer) const {
     const auto number = static_cast<std::uint32_t>(history.number);
     Random random(stream, std::uint64_t{stage.number} << 32 | number);
-    const float x = stage.values[number], cosine = isotropic(random);
+    KERMA_EXPECT(number < bank.histories);
+    const float x = bank.source[number], cosine = isotropic(random);
     std::uint32_t slab = 0;
     for (std::uint32_t end = extents.size; end - slab > 1;) {
       const std::uint32_t middle = (slab + end) / 2;
@@ -202,9 +183,9 @@ struct Model {
     add(Total::kCollisionK, neutron.yield);
     add(Total::kTrackK, neutron.track_yield);
     add(Total::kLeakage, neutron.weight);
-    cell_tally.store(neutron.slot,
-                     Site::word(round_stochastically(Site::kQuantaPerYield * neutron.yield, uniform),
-                                neutron.site / width));
+    KERMA_EXPECT(neutron.slot < bank.slots);
+    bank.sites[neutron.slot] = Site::word(
+        round_stochastically(Site::kQuantaPerYield * neutron.yield, uniform), neutron.site / bank.width_cm);
     return Phase::kBirth;
   }
 };
@@ -217,6 +198,3 @@ struct Job {
 };
 
 }  // namespace kerma::criticality
-
-template <>
-inline constexpr bool kerma::kOnlyStoresCells<kerma::criticality::Model> = true;

@@ -20,21 +20,30 @@ Problem::Problem(Protocol protocol) : protocol_(std::move(protocol)) {
 Job Problem::job() const {
   const std::uint32_t bins = reactions_.back().last_bin + 1U,
                       slots = protocol_.splits() ? Model::kMostBranches : 1;
-  // The fission bank is kept in the storage of the cell tally, which other studies use for voxels or pixels.
-  // A cell has two 64-bit words, and so holds two of the bank's sites.
-  const auto cells = static_cast<std::uint32_t>((protocol_.run.histories * slots + 1) / 2);
-  return {{Span(extents_),
-           Span(reactions_),
-           extents_.back().right,
-           protocol_.reflects_left,
-           protocol_.reflects_right,
-           bins,
-           slots,
-           protocol_.run.stream,
-           {cells},
-           {}},
+  // A checkpoint stores the bank with an even number of sites.
+  const auto histories = static_cast<std::uint32_t>(protocol_.run.histories);
+  const BankView bank = {nullptr, nullptr, (histories * slots + 1) / 2 * 2, histories, extents_.back().right};
+  return {{Span(extents_), Span(reactions_), protocol_.reflects_left, protocol_.reflects_right, bins, slots,
+           protocol_.run.stream, bank},
           {row(Total::kCount) + 2 * bins, Model::kBatches},
           protocol_.run.schedule};
+}
+
+std::vector<float> first_source(const Protocol& protocol) {
+  double fissile_cm = 0, passed_cm = 0;
+  for (const Slab& slab : protocol.slabs) fissile_cm += slab.is_fissile() ? slab.thickness_cm : 0;
+  std::vector<float> source;
+  const auto next_cm = [&] {
+    return (static_cast<double>(source.size()) + 0.5) * fissile_cm /
+               static_cast<double>(protocol.run.histories) -
+           passed_cm;
+  };
+  for (const Slab& slab : protocol.slabs) {
+    if (!slab.is_fissile()) continue;
+    while (next_cm() < slab.thickness_cm) source.push_back(static_cast<float>(slab.left_cm + next_cm()));
+    passed_cm += slab.thickness_cm;
+  }
+  return source;
 }
 
 std::unique_ptr<Executor> make_cpu_executor(const Job& job, int threads) {

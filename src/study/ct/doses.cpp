@@ -8,6 +8,7 @@
 #include "core/units.hpp"
 #include "phantom/import/hull.hpp"
 #include "result/estimates.hpp"
+#include "scanner/beam_quality.hpp"
 #include "study/common/study.hpp"
 #include "study/ct/setup.hpp"
 
@@ -42,6 +43,21 @@ void add_effective_dose(const Subject& subject, ResultData& result) {
       {"tissue_weights", static_cast<double>(subject.dose.weights), "ICRP publication", {}});
   result.summary.push_back({"effective_dose_single_sex", 1, "1", {}});
   result.summary.push_back({"effective_dose_per_photon", dose->mean, "pSv/photon", dose->rel_std_error});
+}
+
+// Adds the quantities by which ICRP Publication 116 states the doses from a uniform field.
+void add_conversion_coefficients(const IdealBeam& beam, ResultData& result) {
+  if (beam.shape == BeamShape::kPoint) return;
+  constexpr double kMm2PerCm2 = kMmPerCm * kMmPerCm;
+  const double air_pGy_mm2 =
+      AirKerma(max_energy_keV(beam.spectrum)).of(beam.spectrum) / photon_count(beam.spectrum);
+  result.summary.push_back({"air_kerma_per_fluence", air_pGy_mm2 / kMm2PerCm2, "pGy cm2", {}});
+  const Quantity* found = result.find("effective_dose_per_photon");
+  if (found == nullptr) return;
+  const double pSv_mm2 = found->value * beam.area_mm2();
+  const std::optional<double> error = found->rel_std_error;
+  result.summary.push_back({"effective_dose_per_fluence", pSv_mm2 / kMm2PerCm2, "pSv cm2", error});
+  result.summary.push_back({"effective_dose_per_air_kerma", pSv_mm2 / air_pGy_mm2, "Sv/Gy", error});
 }
 
 void add_geometry(const Scan* scan, std::vector<Quantity>& summary) {
@@ -99,6 +115,7 @@ ResultData doses_of(const Subject& subject, BatchTally energy, const RunState& r
   const auto row_of = [&](const Target& target) {
     DoseRow dose = dose_row(target, result.energy, subject.targets.tissue_shares);
     if (only_a_hull) dose.flags.add(DoseFlag::kHull);
+    if (subject.is_only_kerma) dose.flags.add(DoseFlag::kKerma);
     return dose;
   };
   std::vector<DoseRow> labels, organs;
@@ -121,11 +138,13 @@ ResultData doses_of(const Protocol& protocol, BatchTally sums, const RunState& r
                     double mean_energy_keV) {
   std::vector<Quantity> geometry = {{"beam_area", area_mm2, "mm2", {}},
                                     {"mean_energy", mean_energy_keV, "keV", {}}};
+  if (area_mm2 == 0) geometry.erase(geometry.begin());
   add_geometry(protocol.scan(), geometry);
   const Tally all = std::move(sums.quanta);
   sums.quanta = all.part(0, photon_tallies(protocol.phantom.labels.size()).size());
   ResultData result = doses_of(protocol, std::move(sums), run_state, geometry);
   state_setup(protocol, protocol.scan(), result);
+  if (const auto* beam = std::get_if<IdealBeam>(&protocol.source)) add_conversion_coefficients(*beam, result);
   if (const Scan* scan = protocol.scan(); scan != nullptr && protocol.tally.by_rotation)
     set_rotation_rows(doses_by_rotation(protocol, *scan, all, result.energy), result);
   return result;

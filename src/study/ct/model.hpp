@@ -26,7 +26,8 @@ struct Tables {
 };
 
 // Lists the tallies that a model can keep besides those of the labels. Each costs time, and includes those
-// before it. The model with none also takes only plain sources, whose photons play no roulette.
+// before it. The model with none also takes only plain sources, whose photons play no roulette and have the
+// energies of an x-ray tube.
 enum class Extras { kNone, kSkeleton, kMap };
 
 template <class Lookup, Estimator kEstimator, Extras kExtras = Extras::kNone>
@@ -98,7 +99,10 @@ struct Model : Tables, PhotonScheduling<kEstimator> {
     world.safety_map.prefetch(world.grid, photon.voxel, photon.position);
   }
   // A history has no bound on its copies. Those that wait at one time are far fewer than this allows.
-  std::uint32_t most_copies() const { return world.splitting.is_on() ? SplitResult::kMostPhotons : 1; }
+  std::uint32_t most_copies() const {
+    if (world.splitting.is_on()) return SplitResult::kMostPhotons;
+    return world.physics.cross_sections.has_high_energies() ? 2 : 1;
+  }
 };
 
 // A Job holds everything that is needed to make an executor for this study.
@@ -135,7 +139,8 @@ std::unique_ptr<Executor> make_executor(const Job& job, const Where& where) {
   if (tables.world.has_mesh()) return make_with_lookup(MeshLookup{});
   if (job.estimator == kCollision) return make(Model<VoxelLookup, kCollision, Extras::kSkeleton>{tables, {}});
   if (tables.cell_tally.cells > 0) return make(Model<VoxelLookup, kExpected, Extras::kMap>{tables, {}});
-  if (tables.world.skeleton.is_on() || !tables.source.is_plain() || tables.world.splitting.thins_source())
+  if (tables.world.skeleton.is_on() || !tables.source.is_plain() || tables.world.splitting.thins_source() ||
+      tables.world.physics.cross_sections.has_high_energies())
     return make(Model<VoxelLookup, kExpected, Extras::kSkeleton>{tables, {}});
   return make(Model<VoxelLookup, kExpected>{tables, {}});
 }

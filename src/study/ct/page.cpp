@@ -18,7 +18,7 @@ namespace kerma::ct {
 namespace {
 
 std::vector<NamedSpectrum> spectra_of(const Protocol& protocol) {
-  if (const auto* beam = std::get_if<ParallelBeam>(&protocol.source)) return {{"the beam", beam->spectrum}};
+  if (const auto* beam = std::get_if<IdealBeam>(&protocol.source)) return {{"the beam", beam->spectrum}};
   std::vector<NamedSpectrum> spectra;
   if (!protocol.has_parts()) {
     const Tube& tube = protocol.scan()->tube;

@@ -11,7 +11,7 @@ SourceTables source_of(const Protocol& protocol, Cache& cache) {
   KERMA_ASSERT(!protocol.has_parts());
   if (const auto* scan = std::get_if<Scan>(&protocol.source))
     return {scan->tube, scan->path, scan->current, cache};
-  return SourceTables(std::get<ParallelBeam>(protocol.source));
+  return SourceTables(std::get<IdealBeam>(protocol.source));
 }
 
 // Returns the part of the rotation axis that the primary beam reaches, or nothing for a parallel beam, which

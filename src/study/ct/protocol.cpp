@@ -34,7 +34,7 @@ void set_tissue_shares(Protocol& protocol) {
   Targets& targets = protocol.targets;
   if (const Scan* scan = protocol.scan()) {
     targets.tissue_shares = targets.tissue_kerma.shares(scan->tube.spectrum_along({}));
-  } else if (const auto* beam = std::get_if<ParallelBeam>(&protocol.source)) {
+  } else if (const auto* beam = std::get_if<IdealBeam>(&protocol.source)) {
     targets.tissue_shares = targets.tissue_kerma.shares(beam->spectrum);
   }
 }
@@ -70,15 +70,19 @@ Protocol read_protocol(Node file, InputFiles& all_inputs, const std::shared_ptr<
   } else if (file.one_of({"scan", "beam"}) == "scan") {
     protocol.source = read_scan(file, reader, inputs);
   } else {
-    file.forbid({"scanner", "position"}, "to a parallel beam, whose direction is in phantom axes");
-    protocol.source =
-        read_parallel_beam(file.at("beam"), reader.phantom().geometry->frame().bounds(), inputs);
+    file.forbid({"scanner", "position"}, "to a beam, which is placed in phantom axes");
+    protocol.source = read_ideal_beam(file.at("beam"), reader.phantom().geometry->frame().bounds(), inputs);
   }
   std::uint32_t rotations = 0;
   for (const Scan& scan : protocol.scans()) rotations += scan.path.rotations() * (scan.second ? 2 : 1);
   static_cast<Subject&>(protocol) = reader.finish(std::max(rotations, 1U));
   if (protocol.tally.by_rotation && file.find("beam"))
-    file.at("tally").at("by_rotation").fail("a parallel beam does not rotate");
+    file.at("tally").at("by_rotation").fail("a beam has no rotations to tally");
+  for (const Scan& scan : protocol.scans()) {
+    for (const Scan& alone : single_tube_scans(scan)) protocol.allow_for_energies(alone.tube.spectrum);
+  }
+  if (const auto* beam = std::get_if<IdealBeam>(&protocol.source))
+    protocol.allow_for_energies(beam->spectrum);
   fit_to_parts(file, protocol, inputs);
   if (wants_rt_dose)
     protocol.rt_dose_series = find_rt_dose_series(file.at("tally").at("rt_dose"), protocol.phantom, inputs);

@@ -3,14 +3,14 @@
 
 #include <variant>
 
-#include "scanner/parallel_beam.hpp"
+#include "scanner/ideal_beam.hpp"
 #include "study/ct/series.hpp"
 #include "study/ct/subject.hpp"
 
 namespace kerma::ct {
 
 struct Protocol : Subject, Origin {
-  std::variant<Scan, ParallelBeam, Series> source;
+  std::variant<Scan, IdealBeam, Series> source;
   // Photons are followed throughout this box, which must contain the source. By default the source's own
   // bounds are used.
   std::optional<Bounds> room = {};

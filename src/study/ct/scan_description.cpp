@@ -233,11 +233,8 @@ std::vector<Headline> describe_scan(const ct::Protocol& protocol) {
     add_organs(protocol, scans[i], lines);
   }
   if (scans.empty()) {
-    const auto& beam = std::get<ParallelBeam>(protocol.source);
-    lines.push_back(
-        {"Beam",
-         fmt::format("parallel, along ({:.3g}, {:.3g}, {:.3g}), over the whole phantom; {}", beam.direction.x,
-                     beam.direction.y, beam.direction.z, describe_quality(beam.spectrum))});
+    const auto& beam = std::get<IdealBeam>(protocol.source);
+    lines.push_back({"Beam", fmt::format("{}; {}", beam.description(), describe_quality(beam.spectrum))});
   }
   const ct::RunSettings& run = protocol.run;
   lines.push_back(

@@ -35,21 +35,10 @@ ResultData run_to_precision(const Precision& precision, std::uint64_t cap, std::
       context.report({done, std::max(expected, end + 1), seconds});
     });
     ResultData result = result_of(run_state);
-    const DoseRow worst = least_precise(precision, organ_rows(result));
-    const double excess = error_of(worst) / precision.rel_error;
-    const bool reached = context.comm.broadcast(excess <= 1 ? 1 : 0) == 1;
-    if (reached || end == cap) {
+    const double excess = excess_error(precision, result);
+    if (context.comm.broadcast(excess <= 1 ? 1 : 0) == 1 || end == cap) {
       context.report({end, end, run_state.seconds});
-      result.summary.push_back({"precision_wanted", precision.rel_error, "1", {}});
-      result.summary.push_back({"precision_reached", error_of(worst), "1", {}});
-      if (reached) return result;
-      const std::string shortfall = worst.dose_pGy_per_photon == 0
-                                        ? "has scored nothing; check that the beam reaches the body, or"
-                                        : fmt::format("has an error of {:.3g}% and not the {:g}% wanted;",
-                                                      100 * error_of(worst), 100 * precision.rel_error);
-      result.provenance.warnings.push_back(
-          fmt::format("stopped at the cap of {:g} histories, where {} {} raise run.histories",
-                      static_cast<double>(cap), quoted_text(worst.name), shortfall));
+      state_precision(precision, cap, result);
       return result;
     }
     // The error falls as one over the square root of the histories, which predicts the total for the progress
@@ -73,6 +62,24 @@ DoseRow least_precise(const Precision& precision, const std::vector<DoseRow>& or
                          [&](const DoseRow& organ) { return dose(organ) >= highest / 10; });
   }
   return chosen.empty() ? DoseRow{} : std::ranges::max(chosen, {}, error_of);
+}
+
+double excess_error(const Precision& precision, const ResultData& result) {
+  return error_of(least_precise(precision, organ_rows(result))) / precision.rel_error;
+}
+
+void state_precision(const Precision& precision, std::uint64_t cap, ResultData& result) {
+  const DoseRow worst = least_precise(precision, organ_rows(result));
+  result.summary.push_back({"precision_wanted", precision.rel_error, "1", {}});
+  result.summary.push_back({"precision_reached", error_of(worst), "1", {}});
+  if (excess_error(precision, result) <= 1) return;
+  const std::string shortfall = worst.dose_pGy_per_photon == 0
+                                    ? "has scored nothing; check that the beam reaches the body, or"
+                                    : fmt::format("has an error of {:.3g}% and not the {:g}% wanted;",
+                                                  100 * error_of(worst), 100 * precision.rel_error);
+  result.provenance.warnings.push_back(
+      fmt::format("stopped at the cap of {:g} histories, where {} {} raise run.histories",
+                  static_cast<double>(cap), quoted_text(worst.name), shortfall));
 }
 
 ResultData run_histories(const RunSettings& run, std::uint64_t least_histories, Rounds& rounds,

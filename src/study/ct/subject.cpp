@@ -124,6 +124,20 @@ TallySettings read_tally(Node tally, const PhantomData& phantom, const RunSettin
 
 }  // namespace
 
+void Subject::allow_for_energies(const Spectrum& spectrum) {
+  constexpr double kMostKeV = 1000;
+  if (is_only_kerma || max_energy_keV(spectrum) <= kMostKeV) return;
+  is_only_kerma = true;
+  targets.notes.emplace_back(
+      "The source passes 1 MeV and electrons are not followed, so these values are collision kerma. Kerma is "
+      "above "
+      "the dose within an electron's range of the surface that the beam enters, which is about 5 mm of "
+      "tissue for each MeV: "
+      "in the skin, the lenses, the breasts and the testes. It also differs beside bone, metal and gas, at "
+      "the field's "
+      "edge, and in every organ above about 3 MeV.");
+}
+
 bool asks_for_map(Node dose_map) { return is_word(dose_map, "smooth") || dose_map.flag(); }
 
 std::optional<Precision> read_precision(Node run, const Node::Names& organs) {

@@ -11,6 +11,7 @@
 #include "phantom/phantom_cache.hpp"
 #include "phantom/table_top.hpp"
 #include "phantom/thickness.hpp"
+#include "scanner/spectrum.hpp"
 #include "study/common/run_keys.hpp"
 #include "transport/photon_transport.hpp"
 #include "transport/world.hpp"
@@ -63,6 +64,10 @@ struct Subject {
   DoseSettings dose;
   Targets targets;
   Arms arms = Arms::kAsGiven;
+  bool is_only_kerma = false;  // Whether electrons travel so far that kerma cannot stand for dose.
+
+  // Sets `is_only_kerma`, and notes where the doses then differ, if this spectrum passes 1 MeV.
+  void allow_for_energies(const Spectrum& spectrum);
 };
 
 // Reads a subject in two steps, the constructor and finish(), between which the study reads its source. The

@@ -35,7 +35,16 @@ class Layers final : public Geometry {
     return double{depths_mm_[cell + 1]} - depths_mm_[cell];
   }
   std::vector<std::uint32_t> surface() const override { return {4, kSides * (regions().size - 1) + 5}; }
-  Face face(std::uint32_t key) const override { return face_of_box(bounds(), key % kSides); }
+  std::uint32_t region_beyond(std::uint32_t key) const override {
+    if (key % kSides < 4) return regions_[key / kSides];
+    return LayerSpace{Span(depths_mm_), regions()}
+        .beyond({{}, key / kSides}, {0, 0, key % 2 == 1 ? 1.F : -1.F}, 2)
+        .region;
+  }
+  Face face(std::uint32_t key) const override {
+    return face_of_box({{-0.5, -0.5, depths_mm_[key / kSides]}, {0.5, 0.5, depths_mm_[key / kSides + 1]}},
+                       key % kSides);
+  }
   std::string vtk_cells() const override {
     const std::vector<float> across = {-0.5F, 0.5F};
     return fmt::format("DATASET RECTILINEAR_GRID\nDIMENSIONS 2 2 {}\n", depths_mm_.size()) +
@@ -71,6 +80,11 @@ class Voxels final : public Geometry {
       }
     }
     return keys;
+  }
+
+  std::uint32_t region_beyond(std::uint32_t key) const override {
+    const float sign = key % 2 == 1 ? 1 : -1;
+    return view().beyond({{}, voxel_of(key / kSides).as<int>()}, {sign, sign, sign}, key % kSides / 2).region;
   }
 
   Face face(std::uint32_t key) const override {
@@ -114,6 +128,12 @@ class MeshGeometry final : public Geometry {
     for (std::uint32_t i = 0; i < triangles.size; ++i)
       keys[i] = triangles[i].face / 4 * kSides + triangles[i].face % 4;
     return keys;
+  }
+
+  std::uint32_t region_beyond(std::uint32_t key) const override {
+    const MeshView view = mesh_.view();
+    return key % kSides < 4 ? view.neighbours[key / kSides * 4 + key % kSides].region
+                            : view.regions[key / kSides];
   }
 
   Face face(std::uint32_t key) const override {

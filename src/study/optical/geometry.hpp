@@ -40,6 +40,8 @@ class Geometry {
   // Returns the keys of the faces through which light can leave, in rising order. A face's key is kSides *
   // cell + side, where `side` numbers the faces of one cell.
   virtual std::vector<std::uint32_t> surface() const = 0;
+  // Returns the region on the other side of a face. That is the cell's own if the face does not exist.
+  virtual std::uint32_t region_beyond(std::uint32_t key) const = 0;
   virtual Face face(std::uint32_t key) const = 0;
   // Returns the part of a legacy VTK file that defines the cells.
   virtual std::string vtk_cells() const = 0;

@@ -21,7 +21,8 @@ namespace kerma::optical {
 enum class PacketPhase : int {
   kFlight,  // The packet flies to the next face or scattering.
   kScattering,
-  kInterface,  // The packet is at a change of refractive index, or at the surface.
+  kInterface,  // The packet is at a change of refractive index, at the surface, or at a face that may be
+               // scored.
   kRoulette,
   kStopped,  // The packet has reached the time limit, or has taken too many steps.
   kBirth,
@@ -30,7 +31,7 @@ enum class PacketPhase : int {
 
 // A fate is a way in which light ends other than by absorption, such as escape through the top. The fates are
 // the first bins of the tally. A bin for each region follows, from region 1, and then a bin for each cell of
-// a layered geometry.
+// a layered geometry, and one for each direction of each interface.
 enum class Fate : std::uint32_t {
   kSpecular,
   kTop,
@@ -73,6 +74,12 @@ struct Packet {
   VisitSample visits;
 };
 
+// One direction through a face between two regions, whose light is scored.
+struct alignas(8) InnerFace {
+  std::uint32_t key;  // This is kSides * cell + side, for the cell that the light leaves.
+  std::uint32_t bin;  // This bin of the tally has all the faces between the same regions, in this direction.
+};
+
 // Holds the tables that do not depend on the kind of geometry.
 struct Tables {
   Span<Medium> media;  // Both `media` and `deflections` are indexed by region.
@@ -83,14 +90,16 @@ struct Tables {
   float reach_mm = kFar;
   float longest_step_mm = 0;  // This limit keeps one step's score within 32 bits.
 
-  // The cell tally has the cells, then the faces of the surface, then the pixels of the reflectance.
-  // Each face of the surface is listed as kSides * cell + side, in rising order.
+  // The cell tally has the cells, then the faces of the surface, then the pixels of the reflectance, and then
+  // the inner faces. Each face of the surface is listed as kSides * cell + side, in rising order.
   Span<std::uint32_t> surface;
   std::uint32_t first_face = 0;
   Vec3f image_corner_mm, pixels_per_mm;
   std::uint32_t columns = 0, rows = 0;
   CellTallyView cell_tally;
   StreamKey stream;
+  Span<InnerFace> inner_faces;  // These are in rising order of their keys.
+  std::uint32_t first_inner_face = 0;
 };
 
 template <class Space>
@@ -161,6 +170,7 @@ struct Model : Tables {
     visit(sources.emitters);
     visit(sources.by_power);
     visit(surface);
+    visit(inner_faces);
     space.for_each_span(visit);
   }
 
@@ -204,6 +214,8 @@ struct Model : Tables {
       flush_region_score(packet, scorer);
       if (next.region == kOutside || deflections[next.region].index != deflections[packet.region].index)
         return Phase::kInterface;
+      // Scored faces go the same way, which keeps their code out of this phase.
+      if (inner_faces.size != 0 && next.region != packet.region) return Phase::kInterface;
     }
     packet.place = next.place;
     packet.direction = next.direction;
@@ -232,10 +244,26 @@ struct Model : Tables {
       return onward(packet);
     }
     if (next.region == kOutside) return escape(packet, normal, scorer);
+    if (inner_faces.size != 0) score_crossing(packet, scorer);
     packet.place = next.place;
     packet.direction = refraction.direction;
     packet.region = next.region;
     return onward(packet);
+  }
+
+  template <class Scorer>
+  KERMA_HD void score_crossing(Particle& packet, Scorer& scorer) const {
+    const std::uint32_t cell = space.cell(packet.place),
+                        key = kSides * cell + space.side(packet.direction, packet.face);
+    const std::uint32_t found =
+        last_up_to(inner_faces.size, key, [&](std::uint32_t i) { return inner_faces[i].key; });
+    if (cell == kNoCell || inner_faces[found].key != key) return;
+    const std::uint32_t quanta = quanta_of(packet.weight, packet), noise = packet.random.bits(),
+                        number = first_inner_face + found;
+    if (quanta == 0) return;
+    scorer.add(inner_faces[found].bin, packet.batch, quanta);
+    cell_tally.add(number, quanta, packet.visits.earlier_quanta(number), noise);
+    packet.visits.add(number, quanta, noise);
   }
 
   template <class Scorer>
@@ -276,10 +304,16 @@ struct Model : Tables {
   }
 
   KERMA_HD std::uint32_t face_number(std::uint32_t key) const {
+    return last_up_to(surface.size, key, [&](std::uint32_t i) { return surface[i]; });
+  }
+
+  // Returns the last of so many rising keys that is not above `key`, or 0 if all are.
+  template <class KeyAt>
+  KERMA_HD static std::uint32_t last_up_to(std::uint32_t count, std::uint32_t key, KeyAt key_at) {
     std::uint32_t low = 0;
-    for (std::uint32_t high = surface.size; high - low > 1;) {
+    for (std::uint32_t high = count; high - low > 1;) {
       const std::uint32_t middle = (low + high) / 2;
-      (surface[middle] <= key ? low : high) = middle;
+      (key_at(middle) <= key ? low : high) = middle;
     }
     return low;
   }

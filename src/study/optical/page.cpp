@@ -89,6 +89,8 @@ std::string regions_part(const ResultData& result) {
              : fmt::format("absorbs {:.4g} ± {:.2f}% in {:.4g} mm³, at a mean fluence of {:.4g} /mm²",
                            value("absorbed"), 100 * error, value("volume_mm3"),
                            value("mean_fluence_per_mm2"))});
+    if (!std::isnan(error) && result.find("energy_emitted") != nullptr)
+      lines.back().value += fmt::format(", or {:.4g} J/cm²", value("mean_fluence_J_per_cm2"));
     if (curves.size() == kMostCurves) continue;
     curves.push_back({names[region], {}});
     const double* const region_shares = &shares[region * levels.size()];
@@ -100,6 +102,21 @@ std::string regions_part(const ResultData& result) {
   return "<h2>Regions</h2>\n" + facts(lines) +
          line_chart("Dose-volume histograms", "log10 of the fluence in 1/mm²",
                     "Volume with at least that (%)", curves, false);
+}
+
+std::string interfaces_part(const ResultData& result) {
+  if (result.find_array("interfaces/from") == nullptr) return "";
+  const std::vector<std::string>&from = result.values<std::string>("interfaces/from"),
+        &to = result.values<std::string>("interfaces/to");
+  std::vector<Headline> lines;
+  lines.reserve(from.size());
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    lines.push_back({fmt::format("{} to {}", from[i], to[i]),
+                     fmt::format("{:.4g} of the light crosses {:.4g} mm²",
+                                 result.values<double>("interfaces/crossing")[i],
+                                 result.values<double>("interfaces/area_mm2")[i])});
+  }
+  return "<h2>Interfaces</h2>\n" + facts(lines);
 }
 
 }  // namespace
@@ -126,6 +143,7 @@ std::vector<Headline> describe_protocol(const Protocol& protocol) {
        fmt::format(
            "{:g}{}", static_cast<double>(protocol.run.histories),
            protocol.cutoffs.time_ns ? fmt::format(", stopped at {:g} ns", *protocol.cutoffs.time_ns) : "")}};
+  if (protocol.energy_J) lines.push_back({"Exposure", fmt::format("{:g} J in all", *protocol.energy_J)});
   for (const Tissue& tissue : protocol.media.tissues)
     lines.push_back({"Medium", fmt::format("{}: mua {:g} and mus {:g} /mm, g {:g}, n {:g}", tissue.name,
                                            tissue.mua_per_mm, tissue.mus_per_mm, tissue.g, tissue.n)});
@@ -140,7 +158,7 @@ std::string report_page(const std::string& title, const Protocol& protocol, cons
   return page_of("Light", title, result,
                  "<h2>The set-up</h2>\n" + facts(describe_protocol(protocol)) + "<h2>Fluence</h2>\n" +
                      fluence_picture(*protocol.geometry, result.values<float>("cells/fluence_per_mm2")) +
-                     regions_part(result) +
+                     regions_part(result) + interfaces_part(result) +
                      "<h2>Diffuse reflectance</h2>\n<p>The share of the launched light that leaves through "
                      "each pixel of the top.</p>\n" +
                      panels_picture("Diffuse reflectance", {image}));

@@ -42,6 +42,15 @@ Problem::Problem(Protocol protocol)
         {optics.x, optics.y, optics.z, static_cast<float>(kQuantaPerCrossing * crossings_per_mm)});
     deflections_.push_back({static_cast<float>(tissue.g), fresnel ? optics.z : 1});
   }
+  inner_faces_ = protocol_.interfaces.faces;
+  for (InnerFace& face : inner_faces_) face.bin += first_interface_bin();
+}
+
+std::uint32_t Problem::first_interface_bin() const {
+  const std::uint32_t layered_cells =
+      protocol_.geometry->is_layered() ? protocol_.geometry->regions().size : 0;
+  return static_cast<std::uint32_t>(Fate::kCount) + static_cast<std::uint32_t>(media_.size() - 1) +
+         layered_cells;
 }
 
 Job Problem::job() const {
@@ -64,11 +73,13 @@ Job Problem::job() const {
       Vec3d{image.columns / image.bounds.size().x, image.rows / image.bounds.size().y, 0}.as<float>();
   tables.columns = image.columns;
   tables.rows = image.rows;
-  tables.cell_tally.cells = tables.first_face + tables.surface.size + image.columns * image.rows;
+  tables.inner_faces = Span(inner_faces_);
+  tables.first_inner_face = tables.first_face + tables.surface.size + image.columns * image.rows;
+  tables.cell_tally.cells = tables.first_inner_face + tables.inner_faces.size;
   tables.stream = protocol_.run.stream;
-  const std::uint32_t layered_cells = protocol_.geometry->is_layered() ? tables.first_face : 0;
-  const TallyShape shape = {static_cast<std::uint32_t>(Fate::kCount) + tables.media.size - 1 + layered_cells,
-                            protocol_.run.batches};
+  const TallyShape shape = {
+      first_interface_bin() + static_cast<std::uint32_t>(protocol_.interfaces.directions.size()),
+      protocol_.run.batches};
   // A packet spends nearly all of its life in one phase, so the event-based schedule has nothing to gain, and
   // `auto` chooses the history-based one.
   return {tables, protocol_.geometry->space(), shape,

@@ -43,11 +43,19 @@ ReflectanceImage read_image(Node node, const Geometry& geometry) {
   return {Bounds::around(centre, 0.5 * size), pixels.x, pixels.y, node.get("ymc3d", "false").flag()};
 }
 
+double read_energy_J(Node exposure, const Sources& sources) {
+  exposure.allow({"time_s", "power_mW"});
+  if (sources.power_mW) exposure.forbid({"power_mW"}, "to sources that have their own power_mW");
+  const double power_mW = sources.power_mW ? *sources.power_mW : exposure.at("power_mW").number(1e-12, 1e12);
+  return 1e-3 * power_mW * exposure.at("time_s").number(1e-15, 1e9);
+}
+
 }  // namespace
 
 Protocol read_protocol(Node file, InputFiles& all_inputs) {
   InputFiles inputs = all_inputs.fresh();
-  file.allow({"study", "media", "geometry", "sources", "boundary", "physics", "reflectance", "run"});
+  file.allow({"study", "media", "geometry", "sources", "boundary", "physics", "reflectance", "interfaces",
+              "exposure", "run"});
   Protocol protocol;
   protocol.run = read_run_keys(file.get("run", "{}"), {}, default_histories(file));
   fill_batches(protocol.run, 1, "round", inputs);
@@ -61,6 +69,10 @@ Protocol read_protocol(Node file, InputFiles& all_inputs) {
     file.at("geometry").fail("all of it is outside");
   protocol.sources = read_sources(file.at("sources"), *protocol.geometry, protocol.media, inputs);
   protocol.image = read_image(file.get("reflectance", "{}"), *protocol.geometry);
+  if (const std::optional<Node> list = file.find("interfaces"))
+    protocol.interfaces = read_interfaces(*list, *protocol.geometry, protocol.media);
+  if (file.find("exposure") || protocol.sources.power_mW)
+    protocol.energy_J = read_energy_J(file.at("exposure"), protocol.sources);
   static_cast<Origin&>(protocol) = Origin::of(file, inputs, true);
   all_inputs.add(inputs);
   return protocol;

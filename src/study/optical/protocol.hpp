@@ -2,6 +2,7 @@
 #pragma once
 
 #include "study/common/run_keys.hpp"
+#include "study/optical/interfaces.hpp"
 #include "study/optical/sources.hpp"
 
 namespace kerma::optical {
@@ -37,6 +38,8 @@ struct Protocol : Origin {
   Cutoffs cutoffs;
   ReflectanceImage image;
   RunKeys run;
+  Interfaces interfaces;
+  std::optional<double> energy_J;  // This is the light that all the sources emit in the exposure.
 };
 
 Protocol read_protocol(Node file, InputFiles& all_inputs);

@@ -173,7 +173,7 @@ Sources read_sources(Node node, const Geometry& geometry, const Media& media, In
   const Node::Names kinds = {"pencil", "field",    "point",  "fibre",  "line",
                              "ball",   "cylinder", "volume", "surface"};
   Node::Names keys = kinds;
-  keys.emplace_back("power");
+  keys.insert(keys.end(), {"power", "power_mW"});
   Sources sources;
   for (Node source : node.is_list() ? node.items() : std::vector{node}) {
     source.allow(keys);
@@ -190,9 +190,14 @@ Sources read_sources(Node node, const Geometry& geometry, const Media& media, In
       source.fail(fmt::format("the sources have more than {} elements and faces", kMaxElements));
     const double size = std::accumulate(sources.powers.begin() + first, sources.powers.end(), 0.0);
     if (size == 0) source.fail("the mesh has no element of this region");
-    const double scale = source.get("power", "1").number(1e-12, 1e12) / size;
-    std::for_each(sources.powers.begin() + first, sources.powers.end(),
-                  [&](double& power) { power *= scale; });
+    const std::optional<Node> absolute = source.find("power_mW");
+    if (absolute) source.forbid({"power"}, "with power_mW");
+    if (sources.kinds.size() > 1 && absolute.has_value() != sources.power_mW.has_value())
+      source.fail("give power_mW for every source, or for none");
+    const double power = (absolute ? *absolute : source.get("power", "1")).number(1e-12, 1e12),
+                 scale = power / size;
+    if (absolute) sources.power_mW = sources.power_mW.value_or(0) + power;
+    std::for_each(sources.powers.begin() + first, sources.powers.end(), [&](double& own) { own *= scale; });
   }
   if (sources.emitters.empty()) node.fail("there is no source");
   return sources;

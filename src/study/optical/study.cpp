@@ -15,6 +15,8 @@ class OpticalStudy final : public Study {
   std::vector<std::string> file_names() const override {
     std::vector<std::string> names = {"regions.csv", "dvh.csv", "fluence.vtk", "exitance.vtk"};
     if (problem_.protocol().image.for_ymc3d) names.emplace_back("reflectance_drs.bin");
+    if (!problem_.protocol().interfaces.faces.empty())
+      names.insert(names.end(), {"interfaces.csv", "interfaces.vtk"});
     return names;
   }
 

@@ -7,13 +7,14 @@
 #include "scanner/source.hpp"
 #include "study/common/photon_scheduling.hpp"
 #include "study/projection/image_names.hpp"
+#include "transport/dose_map_scorer.hpp"
 
 namespace kerma::projection {
 
 // A photon's Kind says how it has scattered so far. The order is that of kImageKinds.
 enum class Kind : std::uint32_t { kPrimary, kCompton, kRayleigh, kMultiple, kCount };
 
-struct DetectedPhoton : Photon {
+struct PhotonMarks {
   // The number of batches is limited because, while a photon waits in a queue, `marks` is packed into the
   // upper bits of its batch number.
   static constexpr std::uint32_t kMaxBatches = 64;
@@ -24,34 +25,42 @@ struct DetectedPhoton : Photon {
   std::uint32_t marks = 0;
 };
 
-struct ParkedDetectedPhoton {
-  ParkedPhoton parked;
+template <class Base>
+struct DetectedPhoton : Base, PhotonMarks {
+  using PhotonMarks::kMaxBatches;
+};
 
-  KERMA_HD static ParkedDetectedPhoton in_flight(const DetectedPhoton& photon) {
-    return {ParkedPhoton::in_flight(packed(photon))};
+template <class Base, class ParkedBase>
+struct ParkedDetectedPhoton {
+  using Particle = DetectedPhoton<Base>;
+
+  ParkedBase parked;
+
+  KERMA_HD static ParkedDetectedPhoton in_flight(const Particle& photon) {
+    return {ParkedBase::in_flight(packed(photon))};
   }
-  KERMA_HD static ParkedDetectedPhoton at_event(const DetectedPhoton& photon, PhotonPhase phase) {
-    return {ParkedPhoton::at_event(packed(photon), phase)};
+  KERMA_HD static ParkedDetectedPhoton at_event(const Particle& photon, PhotonPhase phase) {
+    return {ParkedBase::at_event(packed(photon), phase)};
   }
-  KERMA_HD void resume_flight(DetectedPhoton& photon) const {
+  KERMA_HD void resume_flight(Particle& photon) const {
     parked.resume_flight(photon);
     unpack(photon);
   }
-  KERMA_HD PhotonPhase resume_event(DetectedPhoton& photon) const {
+  KERMA_HD PhotonPhase resume_event(Particle& photon) const {
     const PhotonPhase phase = parked.resume_event(photon);
     unpack(photon);
     return phase;
   }
 
  private:
-  KERMA_HD static Photon packed(DetectedPhoton photon) {
-    KERMA_EXPECT(photon.batch < DetectedPhoton::kMaxBatches);
-    photon.batch += photon.marks * DetectedPhoton::kMaxBatches;
+  KERMA_HD static Base packed(Particle photon) {
+    KERMA_EXPECT(photon.batch < Particle::kMaxBatches);
+    photon.batch += photon.marks * Particle::kMaxBatches;
     return photon;
   }
-  KERMA_HD static void unpack(DetectedPhoton& photon) {
-    photon.marks = photon.batch / DetectedPhoton::kMaxBatches;
-    photon.batch %= DetectedPhoton::kMaxBatches;
+  KERMA_HD static void unpack(Particle& photon) {
+    photon.marks = photon.batch / Particle::kMaxBatches;
+    photon.batch %= Particle::kMaxBatches;
   }
 };
 
@@ -67,6 +76,7 @@ struct Pose {
   // field's corner as seen from the source.
   Vec3f x, y, z;
   float nearest_mm = 0;  // This is the distance from a point source to the nearest point of its field.
+  float weight = 1;      // This is the tube current over its mean in all views.
 };
 
 // Holds the tables that the model reads, whatever the kind of its geometry.
@@ -77,14 +87,19 @@ struct Tables {
   const Pose* poses = nullptr;  // There is a pose for each view. Only the host reads them.
   std::uint32_t columns = 0, rows = 0;
   StreamKey stream;
-  CellTallyView cell_tally;              // The images are indexed by kind, row and column.
+  // The cells of any dose map come first. The images follow, indexed by kind, row and column.
+  CellTallyView cell_tally;
   std::uint32_t first_detector_bin = 0;  // The tally of the detector has a bin for each Kind.
+  std::uint32_t first_pixel = 0;
+  MapCells map_cells = {};
 };
 
-template <class Lookup>
+template <class Lookup, bool kMap = false>
 struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
-  using Particle = DetectedPhoton;
-  using Parked = ParkedDetectedPhoton;
+  using Base = std::conditional_t<kMap, MappedPhoton, Photon>;
+  using Particle = DetectedPhoton<Base>;
+  using Parked = ParkedDetectedPhoton<Base, std::conditional_t<kMap, ParkedMappedPhoton, ParkedPhoton>>;
+  static constexpr int kHistoryThreads = kMap ? 640 : 768;
   static constexpr int kViewShift = 50;  // The view's index fills a history's number from this bit up.
 
   Pose pose = {};
@@ -99,6 +114,7 @@ struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
   KERMA_HD Phase start(Particle& photon, History history, Scorer& scorer) const {
     photon.random = Random(stream, first_number + history.number);
     photon.batch = history.batch;
+    if constexpr (kMap) photon.last_voxel = {};
     const Emission emission = has_fan ? from_fan(photon.random) : from_point(photon.random);
     const Vec3f origin = world.grid.from_mm(pose.source_mm);
     photon.marks = pose.depth(origin) < 0 ? Particle::kInFront : 0;
@@ -107,7 +123,7 @@ struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
     // the phantom's array.
     const Phase next =
         Transport<Scorer>(world, photon, scorer)
-            .template launch<false>(pose.source_mm, emission.direction, emission.energy_keV, 1);
+            .template launch<false>(pose.source_mm, emission.direction, emission.energy_keV, pose.weight);
     return after_surroundings(photon, origin, next, scorer);
   }
 
@@ -118,7 +134,8 @@ struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
       if ((photon.marks & Particle::kEscaped) != 0)
         return after_surroundings(photon, before, Phase::kBirth, scorer);
     }
-    const Phase next = Transport<Scorer>(world, photon, scorer).template advance<kPhase>();
+    const float carried_keV = carried_by(photon);
+    const Phase next = transport<kPhase>(photon, scorer);
     if constexpr (kPhase == Phase::kTentativeCollision) {
       // A photon that has ended outside the array or beyond the detector is only marked here, and is scored
       // in the phase kLeaving. More of a GPU warp's threads then score together than would during flights.
@@ -131,7 +148,7 @@ struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
     }
     if constexpr (kPhase == Phase::kLeaving || kPhase == Phase::kApproach)
       return after_surroundings(photon, before, next, scorer);
-    if constexpr (kPhase == Phase::kCollision) collided(photon, before, next, scorer);
+    if constexpr (kPhase == Phase::kCollision) collided(photon, before, carried_keV, next, scorer);
     if constexpr (kPhase == Phase::kTurn)
       photon.marks = (photon.marks & Particle::kKindBits) | (is_beyond(photon) ? 0 : Particle::kInFront);
     return next;
@@ -152,6 +169,19 @@ struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
  private:
   template <class Scorer>
   using Transport = PhotonTransport<Lookup, Estimator::kExpected, true, Scorer, Reduction::kNone>;
+
+  template <Phase kPhase, class Scorer>
+  KERMA_HD Phase transport(Particle& photon, Scorer& scorer) const {
+    if constexpr (kMap) {
+      using Mapping = DoseMapScorer<Scorer, false>;
+      Mapping mapping = {scorer, world, cell_tally, map_cells, photon};
+      return Transport<Mapping>(world, photon, mapping).template advance<kPhase>();
+    } else {
+      return Transport<Scorer>(world, photon, scorer).template advance<kPhase>();
+    }
+  }
+
+  KERMA_HD static float carried_by(const Photon& photon) { return photon.weight * photon.energy_keV; }
 
   KERMA_HD Emission from_fan(Random& random) const {
     Emission emission = source.fan.emit(0, source.spectra, random);
@@ -180,13 +210,14 @@ struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
   // flight is taken through `before`, its position before the last step.
   template <class Scorer>
   KERMA_HD Phase after_surroundings(Particle& photon, Vec3f before, Phase next, Scorer& scorer) const {
-    if (next == Phase::kBirth) detect(photon, before, scorer);
+    if (next == Phase::kBirth) detect(photon, before, carried_by(photon), scorer);
     return next;
   }
 
+  // `carried_keV` is the photon's weight times its energy before the collision, since a pair changes both.
   template <class Scorer>
-  KERMA_HD void collided(Particle& photon, Vec3f place, Phase next, Scorer& scorer) const {
-    if (is_beyond(photon)) detect(photon, place, scorer);
+  KERMA_HD void collided(Particle& photon, Vec3f place, float carried_keV, Phase next, Scorer& scorer) const {
+    if (is_beyond(photon)) detect(photon, place, carried_keV, scorer);
     const Kind single = next == Phase::kCompton    ? Kind::kCompton
                         : next == Phase::kRayleigh ? Kind::kRayleigh
                                                    : Kind::kMultiple;
@@ -196,7 +227,7 @@ struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
 
   // Scores the photon where its line of flight, which passes through `point`, meets the detector.
   template <class Scorer>
-  KERMA_HD void detect(Particle& photon, Vec3f point, Scorer& scorer) const {
+  KERMA_HD void detect(Particle& photon, Vec3f point, float carried_keV, Scorer& scorer) const {
     const Vec3f pace = photon.direction * world.grid.voxels_per_mm;
     const float approach = dot(pose.depth.gradient, pace);
     if ((photon.marks & Particle::kInFront) == 0 || approach <= 0) return;
@@ -205,10 +236,10 @@ struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
     const std::uint32_t down = math::floor_index(pose.row(hit));
     if (across >= columns || down >= rows) return;
     const std::uint32_t kind = photon.marks & Particle::kKindBits;
-    const std::uint32_t quanta =
-        round_stochastically(kQuantaPerKeV * photon.energy_keV, photon.random.uniform());
+    const std::uint32_t quanta = round_stochastically(kQuantaPerKeV * carried_keV, photon.random.uniform());
     scorer.add(first_detector_bin + kind, photon.batch, quanta);
-    cell_tally.add((kind * rows + down) * columns + across, quanta, 0, photon.random.bits());
+    cell_tally.add((kMap ? first_pixel : 0) + (kind * rows + down) * columns + across, quanta, 0,
+                   photon.random.bits());
   }
 };
 
@@ -227,6 +258,9 @@ std::unique_ptr<Executor> make_executor(const Job& job, const Where& where) {
   const auto make = [&]<class Chosen>(const Chosen& model) -> std::unique_ptr<Executor> {
     return std::make_unique<ExecutorOf<Chosen>>(model, job.shape, job.schedule, where);
   };
+  if (job.tables.first_pixel > 0)
+    return job.tables.world.has_mesh() ? make(Model<MeshLookup, true>{job.tables, {}})
+                                       : make(Model<VoxelLookup, true>{job.tables, {}});
   if (job.tables.world.has_mesh()) return make(Model<MeshLookup>{job.tables, {}});
   return job.tables.world.has_shapes() ? make(Model<ShapeLookup>{job.tables, {}})
                                        : make(Model<VoxelLookup>{job.tables, {}});

@@ -6,6 +6,7 @@
 #include "plot/panels.hpp"
 #include "study/common/page.hpp"
 #include "study/common/spectrum_chart.hpp"
+#include "study/ct/current_report.hpp"
 #include "study/ct/scan_picture.hpp"
 #include "study/projection/image_names.hpp"
 
@@ -54,8 +55,9 @@ std::vector<Headline> describe_protocol(const Protocol& protocol) {
                        scan->names.scanner, degrees(scan->tube.fan_angle), scan->tube.width_mm);
   return {{"Phantom", fmt::format("{} labels, from {} to {} mm", protocol.phantom.labels.size(),
                                   describe_point(box.low), describe_point(box.high))},
-          {"Views", fmt::format("{}, each of {:g} histories. The rest describes the first.",
-                                protocol.views.size(), static_cast<double>(protocol.histories_per_view()))},
+          {"Views", fmt::format("{}, each of {}{:g} histories. The rest describes the first.",
+                                protocol.views.size(), protocol.run.precision ? "at most " : "",
+                                static_cast<double>(protocol.histories_per_view()))},
           {"Source", fmt::format("at {} mm, with a mean energy of {:.1f} keV", describe_point(view.source_mm),
                                  mean_energy_keV(central_spectrum(protocol)))},
           {"Field", beam},
@@ -111,6 +113,8 @@ std::string report_page(const std::string& title, const Protocol& protocol, cons
   }
   html += "<h2>The set-up</h2>\n" + projection_picture(protocol) + facts(describe_protocol(protocol)) +
           organ_doses(result);
+  if (protocol.scan && protocol.scan->current.varies())
+    html += "<h2>Tube current</h2>\n" + ct::current_charts(*protocol.scan);
   html += "<h2>Spectrum</h2>\n" + spectrum_chart({{"central ray", central_spectrum(protocol)}});
   return page_of("Projection", title, result, html);
 }

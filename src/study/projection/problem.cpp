@@ -7,7 +7,7 @@ namespace {
 // tables of a parallel beam.
 SourceTables source_of(const Protocol& protocol, Cache& cache) {
   if (protocol.scan) return {protocol.scan->tube, Trajectory{}, {}, cache};
-  return SourceTables(ParallelBeam{{}, {}, {}, {}, protocol.point.spectrum});
+  return SourceTables(IdealBeam{{}, {}, {}, {}, protocol.point.spectrum});
 }
 
 // Returns the box that holds the source and the detector of every view.
@@ -40,7 +40,8 @@ Pose pose_of(const Protocol& protocol, const View& view) {
           axes[0].as<float>(),
           axes[1].as<float>(),
           axes[2].as<float>(),
-          static_cast<float>(field.distance_from(view.source_mm))};
+          static_cast<float>(field.distance_from(view.source_mm)),
+          static_cast<float>(view.current)};
 }
 
 }  // namespace
@@ -60,7 +61,9 @@ TallyLayout Problem::tallies() const {
 }
 
 Job Problem::job() const {
-  const std::uint32_t cells = row(Kind::kCount) * protocol_.rows * protocol_.columns;
+  const MapCells map = protocol_.tally.map.cells;
+  const std::uint32_t first_pixel = protocol_.tally.dose_map ? map.shape.x * map.shape.y * map.shape.z : 0;
+  const std::uint32_t cells = first_pixel + row(Kind::kCount) * protocol_.rows * protocol_.columns;
   const Tables tables = {world_->view(reach_of(protocol_.views), source_.field().max_energy_keV),
                          source_.view(),
                          protocol_.scan.has_value(),
@@ -69,7 +72,9 @@ Job Problem::job() const {
                          protocol_.rows,
                          protocol_.run.stream,
                          {cells},
-                         tallies().offset("detector")};
+                         tallies().offset("detector"),
+                         first_pixel,
+                         map};
   return {tables, world_->digest(), {tallies().size(), protocol_.run.batches}, protocol_.run.schedule};
 }
 

@@ -133,6 +133,9 @@ std::vector<View> views_along(const ct::Scan& scan, const GantryDetector& detect
                      rectangle,
                      ahead,
                      degrees(angle - path.roll)});
+    if (scan.current.varies())
+      views.back().current =
+          scan.current.view().at(static_cast<float>(z_mm), static_cast<float>(angle / (2 * kPi)));
   }
   return views;
 }
@@ -159,7 +162,6 @@ std::vector<View> read_views(const ct::Scan& scan, Node file) {
 
 void read_scanner_views(Node file, ct::SubjectReader& reader, Imaging& imaging, InputFiles& inputs) {
   file.at("detector").allow({"distance_mm", "offset_mm", "size_mm", "pixels"});
-  file.at("scan").forbid({"current"}, "to a projection, whose images are for each photon");
   file.at("scan").forbid({"second_tube"}, "to a projection, which has one detector; run each tube by itself");
   const ct::Scan& scan = imaging.scan.emplace(ct::read_scan(file, reader, inputs));
   if (scan.tube.housing)
@@ -170,6 +172,10 @@ void read_scanner_views(Node file, ct::SubjectReader& reader, Imaging& imaging, 
   if (scan.path.average_start_angle)
     file.at("scan").at("start_angle_deg").fail("views need an angle to start from");
   imaging.views = read_views(scan, file);
+  double sum = 0;
+  for (const View& view : imaging.views) sum += view.current;
+  if (sum == 0) file.at("scan").at("current").fail("the current is zero in every view");
+  for (View& view : imaging.views) view.current *= static_cast<double>(imaging.views.size()) / sum;
 }
 
 }  // namespace
@@ -180,14 +186,13 @@ Protocol read_protocol(Node file, InputFiles& all_inputs, const std::shared_ptr<
               "views_per_rotation", "detector", "physics", "tally", "dose", "run"});
   ct::SubjectReader reader(file, {"ray_traced", "rays_per_side"}, inputs, given);
   Node run = file.at("run"), tally = file.at("tally");
-  run.forbid({"precision_percent", "precision_organs"}, "to a projection");
-  run.at("batches").count(2, DetectedPhoton::kMaxBatches);
-  for (Node unsupported :
-       {run.at("variance_reduction"), tally.get("by_rotation", "false"), tally.get("dose_map", "false")}) {
-    if (same_letters(unsupported.text(), "smooth") || same_letters(unsupported.text(), "auto") ||
-        unsupported.flag())
+  run.at("batches").count(2, PhotonMarks::kMaxBatches);
+  // The default with `precision_organs` is auto, which leaves the choice to kerma.
+  for (Node unsupported : {run.at("variance_reduction"), tally.get("by_rotation", "false")}) {
+    if (!same_letters(unsupported.text(), "auto") && unsupported.flag())
       unsupported.fail("a projection does not have this; `study: ct` does");
   }
+  tally.get("dose_map", "false");
   if (tally.at("estimator").choice({"expected", "collision"}) == 1)
     tally.at("estimator").fail("a projection has the expected estimator");
 
@@ -211,6 +216,7 @@ Protocol read_protocol(Node file, InputFiles& all_inputs, const std::shared_ptr<
   ct::Subject subject = reader.finish(1);
   subject.targets.tissue_shares = subject.targets.tissue_kerma.shares(
       imaging.scan ? imaging.scan->tube.spectrum_along({}) : imaging.point.spectrum);
+  subject.allow_for_energies(imaging.scan ? imaging.scan->tube.spectrum : imaging.point.spectrum);
   const auto views = static_cast<std::uint32_t>(imaging.views.size());
   fill_batches(subject.run, views, "view", inputs);
   subject.run.histories = (subject.run.histories + views - 1) / views * views;

@@ -26,6 +26,7 @@ struct View {
   Rectangle detector = {};
   Vec3d onward = {};  // The detector counts photons that cross it along this normal.
   double angle_deg = 0;
+  double current = 1;  // This is the tube current over its mean in all views.
 };
 
 // The source, the views and the detector's pixels.

@@ -1,8 +1,10 @@
 #include "study/projection/simulate.hpp"
 
+#include "dose/dose_map.hpp"
 #include "result/estimates.hpp"
 #include "study/ct/doses.hpp"
 #include "study/ct/setup.hpp"
+#include "study/ct/simulate.hpp"
 #include "study/projection/image_names.hpp"
 #include "study/projection/ray_tracer.hpp"
 
@@ -69,9 +71,12 @@ std::vector<Array> geometry_of(const Protocol& protocol) {
   });
   add("views/row_step_mm",
       [&](const View& view) { return view.detector.height_mm / protocol.rows * view.detector.row_axis; });
-  std::vector<double> angles;
-  std::ranges::transform(protocol.views, std::back_inserter(angles), &View::angle_deg);
-  arrays.push_back({"views/angle_deg", {angles.size()}, angles});
+  for (const auto& [name, field] : {std::pair("views/angle_deg", &View::angle_deg),
+                                    std::pair("views/relative_current", &View::current)}) {
+    std::vector<double> values;
+    std::ranges::transform(protocol.views, std::back_inserter(values), field);
+    arrays.push_back({name, {values.size()}, values});
+  }
   return arrays;
 }
 
@@ -84,59 +89,164 @@ std::shared_ptr<ImageStack> stack_for(const Protocol& protocol, const std::files
       spool);
 }
 
-}  // namespace
-
-// A checkpoint counts the histories of all views so far, but holds the cells of only the current view.
-ResultData simulate(const Problem& problem, RunContext context) {
-  Communicator& comm = context.comm;
-  const std::unique_ptr<Executor> executor = context.start(problem.job());
+// Returns the doses and the summary from the sums of a run in which each view had this many histories.
+ResultData doses_of_views(const Problem& problem, RunState state, std::uint64_t per_view) {
   const Protocol& protocol = problem.protocol();
-  const std::uint64_t per_view = protocol.histories_per_view(), views = protocol.views.size();
-  std::shared_ptr<ImageStack> stack;
-  std::optional<RayTracer> tracer;
-  std::uint64_t view = (std::max<std::uint64_t>(context.restart.earlier.histories, 1) - 1) / per_view;
-  comm.on_root([&] {
-    stack = stack_for(protocol, context.spool);
-    if (protocol.traced_rays > 0) tracer.emplace(problem);
-    // If the file `context.spool` has lost the images of earlier views, the checkpoint is useless and the run
-    // starts again.
-    if (stack->whole_views() >= view) return;
-    context.restart.earlier = {};
-    view = 0;
-  });
-  context.restart.earlier.histories -= view * per_view;
-  const std::uint64_t first = view = comm.broadcast(view);
-  if (context.restart.save) {
-    context.restart.save = [&, save = context.restart.save](RunState state) {
-      stack->keep();
-      state.histories += view * per_view;
+  state.histories = protocol.views.size() * per_view;
+  const BatchTally energy =
+      batch_tally_of(state.tally, {1, protocol.run.batches}, per_view, kQuantumEv, protocol.views.size());
+  return ct::doses_of(protocol, energy, state, detector_summary(problem, energy));
+}
+
+// Runs the views one after another. A checkpoint counts the histories of all views so far, but holds the
+// pixels of only the current view.
+class ViewRun {
+ public:
+  // Without `keeps_images`, the result has only the doses of the organs and labels.
+  ViewRun(const Problem& problem, std::uint64_t per_view, RunContext context, bool keeps_images = true)
+      : problem_(problem),
+        protocol_(problem.protocol()),
+        context_(std::move(context)),
+        per_view_(per_view),
+        keeps_images_(keeps_images) {}
+
+  ResultData run() {
+    Communicator& comm = context_.comm;
+    const Job job = problem_.job();
+    const std::unique_ptr<Executor> executor = context_.start(job);
+    resume();
+    Rounds rounds(*executor, comm, {1, protocol_.run.batches}, job.shape, false, std::move(context_.restart));
+    const std::uint32_t first = view_, first_pixel = job.tables.first_pixel;
+    comm.on_all([&] { executor->begin({first, first_pixel}); });
+    ResultData result;
+    for (; view_ < protocol_.views.size(); ++view_) {
+      if (view_ > first) rounds.next({view_, first_pixel});
+      run_view(rounds, result);
+      if (view_ + 1 < protocol_.views.size()) rounds.save_if_due();
+      if (keeps_images_) store_images(rounds.cells(first_pixel), rounds.done());
+    }
+    if (!keeps_images_) return result;
+    std::vector<std::uint64_t>& cells = result.restart.state.cells = rounds.cells();
+    comm.on_root([&] {
+      if (!protocol_.tally.dose_map) return;
+      // The map is made from its own cells alone.
+      const std::vector<std::uint64_t> pixels(cells.begin() + 2 * std::ptrdiff_t{first_pixel}, cells.end());
+      cells.resize(cells.size() - pixels.size());
+      add_dose_map(protocol_.phantom, protocol_.tally.map, problem_.source().field().mean_energy_keV, result);
+      cells.insert(cells.end(), pixels.begin(), pixels.end());
+    });
+    ct::state_setup(protocol_, protocol_.scan ? &*protocol_.scan : nullptr, result);
+    for (Array& array : geometry_of(protocol_)) result.set(std::move(array));
+    result.images = std::move(stack_);
+    return result;
+  }
+
+ private:
+  // Finds the view at which the checkpoint stopped, and makes later checkpoints count the views before
+  // theirs.
+  void resume() {
+    Restart& restart = context_.restart;
+    view_ =
+        static_cast<std::uint32_t>((std::max<std::uint64_t>(restart.earlier.histories, 1) - 1) / per_view_);
+    context_.comm.on_root([&] {
+      if (!keeps_images_) return;
+      stack_ = stack_for(protocol_, context_.spool);
+      if (protocol_.traced_rays > 0) tracer_.emplace(problem_);
+      // If the spool has lost the images of earlier views, the checkpoint is useless and the run starts
+      // again.
+      if (stack_->whole_views() >= view_) return;
+      restart.earlier = {};
+      view_ = 0;
+    });
+    restart.earlier.histories -= view_ * per_view_;
+    view_ = static_cast<std::uint32_t>(context_.comm.broadcast(view_));
+    if (!restart.save) return;
+    restart.save = [this, save = restart.save](RunState state) {
+      stack_->keep();
+      state.histories += view_ * per_view_;
       save(state);
     };
   }
 
-  const HistoryLayout layout = {1, protocol.run.batches};
-  Rounds rounds(*executor, comm, layout, problem.job().shape, false, std::move(context.restart));
-  comm.on_all([&] { executor->begin({static_cast<std::uint32_t>(first), {}}); });
-  RunState run_state;
-  for (; view < views; ++view) {
-    if (view > first) rounds.next({static_cast<std::uint32_t>(view), {}});
-    run_state = rounds.run_until(per_view, [&](std::uint64_t done, double seconds) {
-      context.report({view * per_view + done, views * per_view, seconds});
+  // Runs one view, and sets the result if it is the last. A single view can stop at its precision as a CT
+  // scan does.
+  void run_view(Rounds& rounds, ResultData& result) const {
+    const std::uint64_t views = protocol_.views.size();
+    const auto doses = [&](const RunState& state) {
+      return doses_of_views(problem_, state, state.histories);
+    };
+    if (views == 1) {
+      result = ct::run_histories(protocol_.run, protocol_.run.batches, rounds, context_, doses);
+      return;
+    }
+    const RunState state = rounds.run_until(per_view_, [&](std::uint64_t done, double seconds) {
+      context_.report({view_ * per_view_ + done, views * per_view_, seconds});
     });
-    run_state.cells = rounds.cells();
-    if (view + 1 < views) rounds.save_if_due();
-    comm.on_root([&] {
-      store_view(run_state.cells, view, static_cast<double>(per_view), *stack);
-      if (tracer) stack->write(kRayTraced, view, tracer->image(protocol.views[view]));
+    if (view_ + 1 == views) result = doses(state);
+  }
+
+  void store_images(const std::vector<std::uint64_t>& pixels, std::uint64_t histories) {
+    context_.comm.on_root([&] {
+      store_view(pixels, view_, static_cast<double>(histories), *stack_);
+      if (!tracer_) return;
+      std::vector<float> traced = tracer_->image(protocol_.views[view_]);
+      for (float& pixel : traced) pixel *= static_cast<float>(protocol_.views[view_].current);
+      stack_->write(kRayTraced, view_, traced);
     });
   }
-  run_state.histories = views * per_view;
-  const BatchTally energy = batch_tally_of(run_state.tally, layout, per_view, kQuantumEv, views);
-  ResultData result = ct::doses_of(protocol, energy, run_state, detector_summary(problem, energy));
-  ct::state_setup(protocol, protocol.scan ? &*protocol.scan : nullptr, result);
-  for (Array& array : geometry_of(protocol)) result.set(std::move(array));
-  result.images = std::move(stack);
+
+  const Problem& problem_;
+  const Protocol& protocol_;
+  RunContext context_;
+  std::uint64_t per_view_;
+  bool keeps_images_;
+  std::uint32_t view_ = 0;
+  std::shared_ptr<ImageStack> stack_;
+  std::optional<RayTracer> tracer_;
+};
+
+// Every view must get the same number of histories, so that number is found before the first view, from short
+// trial runs. They depend on the protocol alone, so a resumed run finds the same number. If the run still
+// misses its precision, it is repeated with more histories.
+ResultData run_views_to_precision(const Problem& problem, const ct::Precision& precision,
+                                  const RunContext& context) {
+  constexpr double kFirstTrial = 1e6, kMargin = 1.5, kMostGrowth = 30;
+  const Protocol& protocol = problem.protocol();
+  const std::uint64_t cap = protocol.histories_per_view();
+  const auto within_limits = [&](double count) {
+    return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(std::min(count, static_cast<double>(cap))),
+                                     protocol.run.batches, cap);
+  };
+  // Returns the factor by which the histories must grow.
+  const auto growth_after = [&](const ResultData& result) {
+    return std::pow(ct::excess_error(precision, result), 2);
+  };
+  std::uint64_t per_view = within_limits(kFirstTrial / static_cast<double>(protocol.views.size()));
+  for (bool is_known = false; !is_known && per_view < cap;) {
+    const double growth =
+        kMargin * growth_after(ViewRun(problem, per_view, context.for_auxiliary_run(), false).run());
+    is_known = growth <= kMostGrowth;
+    per_view = within_limits(static_cast<double>(per_view) *
+                             (is_known ? std::max(1.0, growth) : std::min(growth / 5, kMostGrowth)));
+  }
+  ResultData result = ViewRun(problem, per_view, context).run();
+  while (growth_after(result) > 1 && per_view < cap) {
+    per_view = within_limits(static_cast<double>(per_view) * kMargin * growth_after(result));
+    RunContext again = context.for_auxiliary_run();
+    again.report = context.report;
+    result = ViewRun(problem, per_view, again).run();
+  }
+  ct::state_precision(precision, protocol.run.histories, result);
   return result;
+}
+
+}  // namespace
+
+ResultData simulate(const Problem& problem, RunContext context) {
+  const Protocol& protocol = problem.protocol();
+  if (protocol.run.precision && protocol.views.size() > 1)
+    return run_views_to_precision(problem, *protocol.run.precision, context);
+  return ViewRun(problem, protocol.histories_per_view(), std::move(context)).run();
 }
 
 }  // namespace kerma::projection

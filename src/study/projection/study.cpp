@@ -15,9 +15,12 @@ class ProjectionStudy final : public Study {
   explicit ProjectionStudy(Protocol protocol) : protocol_(std::move(protocol)) {}
 
   const Origin& origin() const override { return protocol_; }
-  Goal goal() const override { return {protocol_.run.histories}; }
+  Goal goal() const override {
+    const ct::RunSettings& run = protocol_.run;
+    return {run.histories, run.precision ? std::optional(run.precision->rel_error) : std::nullopt};
+  }
   std::vector<std::string> file_names() const override {
-    std::vector<std::string> names = dose_file_names(false, false);
+    std::vector<std::string> names = dose_file_names(false, protocol_.tally.dose_map);
     for (const std::string& image : image_names(protocol_.traced_rays > 0)) names.push_back(image + ".tif");
     return names;
   }

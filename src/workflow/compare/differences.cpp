@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "core/error.hpp"
@@ -53,6 +54,16 @@ std::optional<double> normalised_difference(const NoisyArray& a, const NoisyArra
   const double error = std::sqrt((first + second) * common);
   if (!(error > 0 && error <= most_error * common)) return std::nullopt;
   return (double{a.values[cell]} - b.values[cell]) / error;
+}
+
+double cramer_von_mises(std::vector<float> normalised) {
+  std::erase_if(normalised, [](float x) { return std::isnan(x); });
+  std::ranges::sort(normalised);
+  const auto count = static_cast<double>(normalised.size());
+  double sum = 1 / (12 * count), below = 0.5;
+  for (const float x : normalised)
+    sum += std::pow(std::erfc(-x / std::numbers::sqrt2) / 2 - below++ / count, 2);
+  return sum;
 }
 
 // Accumulates a mean and a standard deviation in one pass (Welford, Technometrics 4, 419, 1962).
@@ -117,7 +128,9 @@ Differences differences_of(const NoisyArray& result, const NoisyArray& reference
   found.judged = static_cast<std::size_t>(scaled.count);
   found.normalised_mean = scaled.mean;
   found.normalised_width = scaled.width();
-  if (found.judged > 0) found.fit = fitted_shifts(found.histogram);
+  if (found.judged == 0) return found;
+  found.fit = fitted_shifts(found.histogram);
+  found.cramer_von_mises = cramer_von_mises(found.normalised);
   return found;
 }
 

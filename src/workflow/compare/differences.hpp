@@ -38,6 +38,8 @@ struct Differences {
   std::vector<float> normalised;
   std::size_t judged = 0;  // This counts the cells that have a normalised difference.
   double normalised_mean = 0, normalised_width = 0;
+  // This is the statistic n omega^2 of Cramer and von Mises, against the standard normal distribution.
+  double cramer_von_mises = 0;
   std::vector<double> histogram;  // The end bins also count all differences beyond them.
   TwoShifts fit;
 

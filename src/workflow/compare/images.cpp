@@ -79,6 +79,7 @@ std::vector<Quantity> statistics_of(const Differences& found) {
   add("higher_shift", found.fit.higher.shift);
   add("lower_share", found.fit.lower.share);
   add("lower_shift", found.fit.lower.shift);
+  add("cramer_von_mises", found.cramer_von_mises);
   return rows;
 }
 

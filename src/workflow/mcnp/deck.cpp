@@ -91,7 +91,7 @@ void add_cells(Cards& cards, const ct::Protocol& protocol) {
 // Returns a box that holds the phantom's array and the start of every photon, with room to spare.
 Bounds with_sources(Bounds array, const ct::Protocol& protocol) {
   constexpr double kSpareMm = 20;
-  if (const auto* beam = std::get_if<ParallelBeam>(&protocol.source)) array = array.joined(beam->bounds());
+  if (const auto* beam = std::get_if<IdealBeam>(&protocol.source)) array = array.joined(beam->bounds());
   double spare_mm = kSpareMm;
   for (const ct::Scan& scan : protocol.scans()) {
     array = array.joined(scan.path.bounds(scan.tube.source_to_isocentre_mm));
@@ -272,7 +272,7 @@ std::vector<ExportedDeck> decks_of(const ct::Protocol& protocol, const SourceOpt
   cards.card("Photon doses in a voxel phantom, exported by kerma");
   add_cells(cards, protocol);
   add_surfaces(cards, protocol);
-  if (const auto* beam = std::get_if<ParallelBeam>(&protocol.source)) {
+  if (const auto* beam = std::get_if<IdealBeam>(&protocol.source)) {
     const Vec3d voxel = protocol.phantom.geometry->frame().voxel_mm;
     add_data(cards, protocol, {});
     add_source(cards, *beam, std::min({voxel.x, voxel.y, voxel.z}) / 4);

@@ -168,7 +168,9 @@ std::optional<std::string> add_source(Cards& cards, const ct::Scan& scan, const 
       why_views_differ(scan), kMaxViews, scan.path.rotations(), views);
 }
 
-void add_source(Cards& cards, const ParallelBeam& beam, double setback_mm) {
+void add_source(Cards& cards, const IdealBeam& beam, double setback_mm) {
+  if (beam.shape != BeamShape::kParallel)
+    throw InputError("beam: of the beams, only a parallel one can be written as a deck");
   cards.card(
       fmt::format("sdef par=2 x=d{} y=0 z=d{} vec=0 1 0 dir=1 erg=d{} tr=1", kAcross, kAlong, kEnergy));
   add_positions(cards, kAcross, {Interval::centred(0, norm(beam.across_mm))});

@@ -26,6 +26,6 @@ struct SourceOptions {
 std::optional<std::string> add_source(Cards& cards, const ct::Scan& scan, const SourceOptions& options);
 
 // The photons start `setback_mm` upstream, because MCNP loses those that start on a surface.
-void add_source(Cards& cards, const ParallelBeam& beam, double setback_mm);
+void add_source(Cards& cards, const IdealBeam& beam, double setback_mm);
 
 }  // namespace kerma::mcnp
