@@ -186,9 +186,7 @@ GridFrame FacetIndex::frame_for(const LabelSurfaces& surfaces) {
     if (!box.contains(node)) box = box.joined({node, node});
   }
   const Vec3d size = box.size();
-  const double cells = getenv("CELLS")
-                           ? atof(getenv("CELLS"))
-                           : std::clamp(6.0 * static_cast<double>(surfaces.facets.size()), 0x1p21, 0x1.8p24);
+  const double cells = std::clamp(16.0 * static_cast<double>(surfaces.facets.size()), 0x1p21, 4e7);
   for (double decade = 1e-6;; decade *= 10) {
     for (const double side : {decade, 1.25 * decade, 2 * decade, 2.5 * decade, 4 * decade, 5 * decade}) {
       // There is room on every side, and every row of known points ends outside the mesh.

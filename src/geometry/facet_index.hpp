@@ -9,7 +9,7 @@ namespace kerma {
 
 class FacetIndex {
  public:
-  // Returns a grid of cubes round the surfaces, with a few cells for each facet. Their side is a round
+  // Returns a grid of cubes round the surfaces, with up to 16 cells for each facet. Their side is a round
   // number.
   static GridFrame frame_for(const LabelSurfaces& surfaces);
 

@@ -90,6 +90,10 @@ struct CrossSectionView {
 
   KERMA_HD bool has_high_energies() const { return high_energies.size != 0; }
 
+  KERMA_HD float radiated(MaterialIndex material, std::uint32_t bin) const {
+    return has_high_energies() ? high_energies[row(material) * bins.count + bin].radiated : 0;
+  }
+
   // Returns whether a collision that choose() took for a Rayleigh scattering makes a pair instead.
   KERMA_HD bool makes_pair(MaterialIndex material, std::uint32_t bin, float energy_keV, float uniform) const {
     const std::uint32_t index = row(material) * bins.count + bin;

@@ -66,7 +66,7 @@ struct DopplerShift {
   }
 
   // The first-order weight 1 + tilt p holds only for slow electrons, so the p in that weight is clamped to
-  // this bound. The tilt is at most 3, so the weight stays positive.
+  // this bound. The tilt is at most 3, so the weight stays positive. Above 1.5 MeV it falls as low as -1.
   static constexpr float kBound = 1.F / 6;
   KERMA_HD static float bounded(float momentum) { return math::clamp(momentum, -kBound, kBound); }
 };
@@ -87,7 +87,7 @@ KERMA_HD float scattered_energy(const DopplerView& tables, MaterialIndex materia
   const DopplerShift shift = DopplerShift::at(energy_keV, versine);
   const float uniform = random.uniform();
   const float drawn_momentum = tables.momentum(drawn);
-  const bool contested = uniform < 2 * DopplerShift::kBound * shift.tilt;
+  const bool contested = uniform < 2 * DopplerShift::kBound * math::abs(shift.tilt);
 #ifdef __CUDA_ARCH__
   const float rival_momentum = contested ? tables.momentum(rival) : -1;
 #else

@@ -15,9 +15,10 @@
 
 namespace kerma {
 
-// A plain source is a parallel beam, or has a centred fan, no heel effect and no scatter from its filters.
-// Code that is compiled for plain sources alone is a few percent faster on a GPU, and draws the same photons.
-enum class Sources { kPlain, kAny };
+// Says which sources are compiled in. A plain source is a parallel beam, or has a centred fan, no heel effect
+// and no scatter from its filters. kAnyTube adds those, and kAny adds surrounding fields too. Each step costs
+// a few percent of a GPU's speed, and draws the same photons.
+enum class Sources { kPlain, kAnyTube, kAny };
 
 struct Emission {
   Vec3f position_mm;
@@ -39,7 +40,7 @@ struct SpectraView {
 
   template <Sources kSources = Sources::kAny>
   KERMA_HD float sample(std::uint32_t part, Random& random) const {
-    if constexpr (kSources == Sources::kAny) part >>= parts_log2;
+    if constexpr (kSources != Sources::kPlain) part >>= parts_log2;
     const std::uint32_t bin = sample_alias(tables, part * stride, count, random.bits());
     return line_at(bins, bin, random.uniform());
   }
@@ -162,10 +163,10 @@ struct SourceView {
     return is_parallel ? parallel.emit(spectra, random) : fan.emit<kSources>(rotation, spectra, random);
   }
 
+  KERMA_HD bool surrounds() const { return around.shape != BeamShape::kParallel; }
   bool is_plain() const {
     return fan.centre_turns == 0 && fan.lower_stride == -1 && fan.upper_stride == 1 &&
-           fan.first_height == 0 && spectra.parts_log2 == 0 && fan.scatter.share == 0 &&
-           around.shape == BeamShape::kParallel;
+           fan.first_height == 0 && spectra.parts_log2 == 0 && fan.scatter.share == 0;
   }
 
   // Completes a photon from emit(). It scales the photon's weight by the relative tube current, and may
@@ -173,13 +174,13 @@ struct SourceView {
   // a separate step because none of that can be vectorised. A plain source draws no random number here.
   template <Sources kSources = Sources::kAny>
   KERMA_HD Emission complete(Emission emission, Random& random) const {
-    if (kSources == Sources::kAny && around.shape != BeamShape::kParallel) {
+    if (kSources == Sources::kAny && surrounds()) {
       const SurroundingField::Ray ray = around.draw(random);
       return {ray.position_mm, ray.direction, emission.energy_keV, 1};
     }
     if (fan.current.values.size != 0)
       emission.weight *= fan.current.at(emission.position_mm.z, emission.tube_turns);
-    if (kSources == Sources::kAny && fan.scatter.share != 0 && random.uniform() < fan.scatter.share)
+    if (kSources != Sources::kPlain && fan.scatter.share != 0 && random.uniform() < fan.scatter.share)
       return fan.scattered(emission, random);
     return emission;
   }

@@ -40,8 +40,8 @@ struct alignas(16) ParkedMappedPhoton {
 
 // Passes every score on to another scorer, and also adds the scores of labels to the voxel of the map that
 // the photon is in. It leaves the photon's random stream alone, so the map changes no other tally. With
-// kInInset, the map covers only the world's inset.
-template <class Scorer, bool kInInset>
+// kInInset, the map covers only the world's inset. With kMayBeOff, it may have no cells.
+template <class Scorer, bool kInInset, bool kMayBeOff>
 struct DoseMapScorer {
   Scorer& scorer;
   const WorldView& world;
@@ -51,7 +51,7 @@ struct DoseMapScorer {
 
   KERMA_HD void add(std::uint32_t bin, std::uint32_t batch, std::uint32_t quanta) const {
     scorer.add(bin, batch, quanta);
-    if (bin >= world.labels || quanta == 0) return;
+    if (bin >= world.labels || quanta == 0 || (kMayBeOff && cells.shape.x == 0)) return;
     const Vec3f position = kInInset ? world.inset.position_of(photon.position) : photon.position;
     if (kInInset && world.inset.grid.index_at(position) == GridView::kOutside) return;
     const std::uint32_t voxel = cells.holding(GridView::voxel_at(position));

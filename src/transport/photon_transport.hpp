@@ -25,13 +25,17 @@ enum class Estimator {
 // distant organs.
 enum class Reduction { kNone, kNear, kDistant };
 
+// Says whether pairs and radiative losses are compiled in. Tables that have them need kAny.
+enum class Energies { kOfTubes, kAny };
+
 // A tally counts energy in units of 1 / kQuantaPerKeV.
 inline constexpr float kQuantaPerKeV = 16384;
 
 // Advances one photon by one phase at a time. Each phase returns the next. A Scorer has add(bin, batch,
-// quanta), and spawn(count, make) for copies in flight. kFull compiles in the doses of the skeleton and the
-// physics of high energies. A feature that it or kReduction leaves out costs no time or registers.
-template <class Lookup, Estimator kEstimator, bool kFull, class Scorer, Reduction kReduction>
+// quanta), and spawn(count, make) for copies in flight. A feature that kSkeleton, kReduction or kEnergies
+// leaves out costs no time or registers.
+template <class Lookup, Estimator kEstimator, bool kSkeleton, class Scorer, Reduction kReduction,
+          Energies kEnergies>
 class PhotonTransport {
  public:
   KERMA_HD PhotonTransport(const WorldView& world, Photon& photon, Scorer& scorer)
@@ -77,11 +81,8 @@ class PhotonTransport {
   }
 
  private:
+  static constexpr bool kHighEnergies = kEnergies == Energies::kAny;
   static constexpr bool kAimsFar = kReduction == Reduction::kDistant;
-
-  KERMA_HD bool has_high_energies() const {
-    return kFull && world_.physics.cross_sections.has_high_energies();
-  }
 
   // Returns whether the variance reduction is that for organs beyond the beam.
   KERMA_HD bool aims_far() const { return kAimsFar && world_.splitting.thins_source(); }
@@ -160,7 +161,7 @@ class PhotonTransport {
       score(row(photon_.label), photon_.energy_keV, attenuation.absorption(photon_.energy_keV) * reach,
             uniform);
     }
-    if (kFull && world_.skeleton.is_on()) score_skeleton(uniform);
+    if (kSkeleton && world_.skeleton.is_on()) score_skeleton(uniform);
     const float real = attenuation.total(photon_.energy_keV) * reach;
     if (uniform < real * sure_absorption(attenuation.total)) return be_absorbed();
     if (kAimsFar && uniform >= real && uniform < real + photon_.free_path_mm * world_.splitting.checks_per_mm)
@@ -189,12 +190,13 @@ class PhotonTransport {
         photon_.material, photon_.bin, photon_.energy_keV, photon_.random.uniform(), was_tentative);
     if (interaction == Interaction::kPhotoelectric) return be_absorbed();
     if (interaction == Interaction::kFluorescence) return PhotonPhase::kFluorescence;
-    if (interaction == Interaction::kCompton) return PhotonPhase::kCompton;
-    if (has_high_energies() &&
-        world_.physics.cross_sections.makes_pair(photon_.material, photon_.bin, photon_.energy_keV,
-                                                 photon_.random.uniform()))
-      return produce_pair();
-    return PhotonPhase::kRayleigh;
+    if constexpr (kHighEnergies) {
+      if (interaction == Interaction::kRayleigh &&
+          world_.physics.cross_sections.makes_pair(photon_.material, photon_.bin, photon_.energy_keV,
+                                                   photon_.random.uniform()))
+        return produce_pair();
+    }
+    return interaction == Interaction::kCompton ? PhotonPhase::kCompton : PhotonPhase::kRayleigh;
   }
 
   // The positron annihilates on the spot, into two photons that leave in opposite directions. A copy can
@@ -399,11 +401,9 @@ class PhotonTransport {
   // Scores the kinetic energy that a collision gives to charged particles. The share that they radiate is not
   // followed, and counts as escaped.
   KERMA_HD void score_transfer(float energy_keV) {
-    if (kEstimator == Estimator::kCollision && has_high_energies()) {
-      const CrossSectionView& sections = world_.physics.cross_sections;
+    if constexpr (kEstimator == Estimator::kCollision && kHighEnergies) {
       const float radiated_keV =
-          energy_keV *
-          sections.high_energies[row(photon_.material) * sections.bins.count + photon_.bin].radiated;
+          energy_keV * world_.physics.cross_sections.radiated(photon_.material, photon_.bin);
       score_balance(world_.bins[PhotonTally::kEscaped], radiated_keV);
       energy_keV -= radiated_keV;
     }

@@ -24,6 +24,10 @@ def weigh_kg(phantom: kerma.Phantom) -> float:
     )
 
 
+def per_ctdivol(result: kerma.Result, organ: str) -> float:
+    return float(result.organs["dose_per_ctdivol"][organ])
+
+
 def measure(folder: str, sex: str, histories: str) -> None:
     person = {"family": folder, "sex": sex, "arms": "up"}
     own = kerma.run("chest", phantom=person, histories=1000).organs["mass_g"].drop(SOFT, errors="ignore")
@@ -37,10 +41,10 @@ def measure(folder: str, sex: str, histories: str) -> None:
         abdomen = kerma.run("abdomen", phantom=body, histories=histories)
         off = (chest.organs["mass_g"] / own - 1).abs().dropna()
         diameters.append(abdomen.summary["water_equivalent_diameter"] / 10)
-        livers.append(abdomen.organs["dose_mGy"]["liver"] / abdomen.summary["ctdivol"])
+        livers.append(per_ctdivol(abdomen, "liver"))
         print(
             f"  {index} {weighed_kg / mass_kg - 1:+.2%} {off.idxmax()} {off.max():.2%} {diameters[-1]:.1f}",
-            f"{chest.organs.loc['breast', 'dose_mGy'] / chest.summary['ctdivol']:.3f} {livers[-1]:.3f}",
+            f"{per_ctdivol(chest, 'breast'):.3f} {livers[-1]:.3f}",
         )
     print(f"  The logarithm of the liver's dose falls by {-np.polyfit(diameters, np.log(livers), 1)[0]:.4f} a cm.")
 

@@ -76,7 +76,7 @@ def compare(voxels: str, tables: str, folder: Path, histories: str) -> None:
         print(f"{name}: {result.summary['histories'] / result.summary['transport_seconds']:.3g} histories a second")
     doses = [result.organs["dose_pGy_per_photon"] for result in results]
     errors = [dose * result.organs["rel_std_error"] for dose, result in zip(doses, results, strict=True)]
-    scores = ((doses[1] - doses[0]) / np.hypot(*errors)).dropna()
+    scores = ((doses[1] - doses[0]) / (errors[0] ** 2 + errors[1] ** 2) ** 0.5).dropna()
     print(f"{len(scores)} organs differ by {scores.pow(2).mean() ** 0.5:.2f} standard errors (rms),", end=" ")
     print(f"and {scores.abs().idxmax()} by most, {scores.abs().max():.2f}.")
 

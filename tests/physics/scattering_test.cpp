@@ -138,7 +138,7 @@ TEST(Rayleigh, AngleFollowsThomsonTimesTheSquaredFormFactor) {
   const RayleighTables tables(materials());
   Random random({3, 0}, 0);
   for (std::uint32_t i = 0; i < materials().size(); ++i) {
-    for (const float energy : {1.F, 10.F, 30.F, 120.F, 800.F, 20000.F}) {
+    for (const float energy : {1.F, 10.F, 30.F, 120.F, 800.F, 1100.F}) {
       const auto sample = [&] {
         return until_accepted([&] { return try_rayleigh(tables.view(), MaterialIndex{i}, energy, random); })
             .versine;

@@ -134,7 +134,8 @@ TEST(ResponseBySite, GivesWayToTheAverageWhereIcrpHasNoFunction) {
   EXPECT_EQ(response_of(by_site, 0).surface.values, average.surface.values);
   EXPECT_EQ(response_of(by_site, 1).marrow.values, average.marrow.values);
   EXPECT_NEAR(in_gray_m2(response_of(by_site, 1).surface(50)) / 5.5e-17, 1, 0.01);
-  EXPECT_REFUSED(with_skeleton(skeleton, "dose.skeletal_response=by-sight"), "is not by_site, average, or");
+  EXPECT_REFUSED(with_skeleton(skeleton, "dose.skeletal_response=by-sight"),
+                 "is not by_site, average, spongiosa, or");
 }
 
 TEST(ResponseBySite, LeavesTheFingerprintOfASkeletonWithoutSites) {

@@ -35,8 +35,8 @@ TEST(Annihilation, SendsTwoPhotonsBackToBackInAnyDirection) {
     Photon photon = start;
     photon.random = Random({}, i);
     CopyKeeper keeper;
-    PhotonTransport<VoxelLookup, Estimator::kExpected, true, CopyKeeper, Reduction::kNear>(world, photon,
-                                                                                           keeper)
+    PhotonTransport<VoxelLookup, Estimator::kExpected, true, CopyKeeper, Reduction::kNear, Energies::kAny>(
+        world, photon, keeper)
         .advance<PhotonPhase::kCollision>();
     if (keeper.copies.empty()) continue;
     const Photon& other = keeper.copies.front();

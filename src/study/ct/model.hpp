@@ -26,15 +26,17 @@ struct Tables {
 };
 
 // Lists the tallies that a model can keep besides those of the labels. Each costs time, and includes those
-// before it. The model with none also takes only plain sources, whose photons play no roulette and have the
-// energies of an x-ray tube.
+// before it. The model with none also takes only plain sources, whose photons play no roulette.
 enum class Extras { kNone, kSkeleton, kMap };
 
-template <class Lookup, Estimator kEstimator, Extras kExtras = Extras::kNone>
+template <class Lookup, Estimator kEstimator, Extras kExtras = Extras::kNone,
+          Energies kEnergies = Energies::kOfTubes>
 struct Model : Tables, PhotonScheduling<kEstimator> {
   static constexpr bool kMap = kExtras == Extras::kMap;
-  static constexpr Sources kSources = kExtras == Extras::kNone ? Sources::kPlain : Sources::kAny;
-  // A run that has a map or the collision estimator is never aimed at distant organs.
+  static constexpr Sources kSources = kEnergies == Energies::kAny ? Sources::kAny
+                                      : kExtras == Extras::kNone  ? Sources::kPlain
+                                                                  : Sources::kAnyTube;
+  // A run that has a map, high energies or the collision estimator is never aimed at distant organs.
   static constexpr Reduction kReduction = kExtras == Extras::kSkeleton && kEstimator == Estimator::kExpected
                                               ? Reduction::kDistant
                                               : Reduction::kNear;
@@ -45,7 +47,8 @@ struct Model : Tables, PhotonScheduling<kEstimator> {
   using Parked = std::conditional_t<kMap, ParkedMappedPhoton, ParkedPhoton>;
   using Phase = PhotonPhase;
   template <class Scorer>
-  using Transport = PhotonTransport<Lookup, kEstimator, kExtras != Extras::kNone, Scorer, kReduction>;
+  using Transport =
+      PhotonTransport<Lookup, kEstimator, kExtras != Extras::kNone, Scorer, kReduction, kEnergies>;
   static_assert(HistoryLayout::kMaxBatches <= Photon::kMaxBatches);
 
   struct Drawn {
@@ -79,7 +82,7 @@ struct Model : Tables, PhotonScheduling<kEstimator> {
   template <Phase kPhase, class Scorer>
   KERMA_HD Phase advance(Particle& photon, Scorer& scorer) const {
     if constexpr (kMap) {
-      using Mapping = DoseMapScorer<Scorer, std::is_same_v<Lookup, InsetLookup>>;
+      using Mapping = DoseMapScorer<Scorer, std::is_same_v<Lookup, InsetLookup>, kEnergies == Energies::kAny>;
       Mapping mapping = {scorer, world, cell_tally, map_cells, photon};
       return Transport<Mapping>(world, photon, mapping).template advance<kPhase>();
     } else {
@@ -101,7 +104,7 @@ struct Model : Tables, PhotonScheduling<kEstimator> {
   // A history has no bound on its copies. Those that wait at one time are far fewer than this allows.
   std::uint32_t most_copies() const {
     if (world.splitting.is_on()) return SplitResult::kMostPhotons;
-    return world.physics.cross_sections.has_high_energies() ? 2 : 1;
+    return kEnergies == Energies::kAny ? 2 : 1;
   }
 };
 
@@ -116,6 +119,14 @@ struct Job {
       {};  // If this is not empty, it does the same for the tables of the tube's field.
 };
 
+// Returns use(lookup) for the kind of the world's geometry.
+template <class Use>
+auto with_lookup_of(const WorldView& world, Use use) {
+  if (world.has_shapes()) return use(ShapeLookup{});
+  if (world.has_inset()) return use(InsetLookup{});
+  return world.has_mesh() ? use(MeshLookup{}) : use(VoxelLookup{});
+}
+
 // Returns an executor of the model with the fewest extra tallies that the job allows. `where` goes to the
 // executor's constructor: it is the number of threads for the CPU, and the device for a GPU.
 template <template <class> class ExecutorOf, class Where>
@@ -125,6 +136,14 @@ std::unique_ptr<Executor> make_executor(const Job& job, const Where& where) {
   };
   const Tables& tables = job.tables;
   constexpr Estimator kExpected = Estimator::kExpected, kCollision = Estimator::kCollision;
+  if (tables.world.physics.cross_sections.has_high_energies() || tables.source.surrounds()) {
+    // These two are seldom used, so one model of each estimator serves both, with or without a map.
+    return with_lookup_of(tables.world, [&]<class Lookup>(Lookup /*kind*/) {
+      if (job.estimator == kCollision)
+        return make(Model<Lookup, kCollision, Extras::kSkeleton, Energies::kAny>{tables, {}});
+      return make(Model<Lookup, kExpected, Extras::kMap, Energies::kAny>{tables, {}});
+    });
+  }
   if (tables.world.has_shapes()) {
     if (job.estimator == kCollision)
       return make(Model<ShapeLookup, kCollision, Extras::kSkeleton>{tables, {}});
@@ -139,8 +158,7 @@ std::unique_ptr<Executor> make_executor(const Job& job, const Where& where) {
   if (tables.world.has_mesh()) return make_with_lookup(MeshLookup{});
   if (job.estimator == kCollision) return make(Model<VoxelLookup, kCollision, Extras::kSkeleton>{tables, {}});
   if (tables.cell_tally.cells > 0) return make(Model<VoxelLookup, kExpected, Extras::kMap>{tables, {}});
-  if (tables.world.skeleton.is_on() || !tables.source.is_plain() || tables.world.splitting.thins_source() ||
-      tables.world.physics.cross_sections.has_high_energies())
+  if (tables.world.skeleton.is_on() || !tables.source.is_plain() || tables.world.splitting.thins_source())
     return make(Model<VoxelLookup, kExpected, Extras::kSkeleton>{tables, {}});
   return make(Model<VoxelLookup, kExpected>{tables, {}});
 }

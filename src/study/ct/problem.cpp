@@ -29,7 +29,7 @@ bool is_beyond(const Bounds& irradiated, const PhantomData& phantom, const std::
 
 // Returns the organs that variance reduction should favour, or nothing if it is off. They are the organs that
 // the protocol names for its precision or, if it names none, all organs.
-std::optional<Focus> focus_of(const Protocol& protocol) {
+std::optional<Focus> focus_of(const Protocol& protocol, double max_energy_keV) {
   if (protocol.run.variance_reduction == VarianceReduction::kOff) return std::nullopt;
   Focus focus;
   const std::vector<Target>& organs = protocol.targets.organs;
@@ -38,9 +38,11 @@ std::optional<Focus> focus_of(const Protocol& protocol) {
       focus.organs.push_back(organs[organ].labels);
   }
   // A map is wanted everywhere, so no part of it may be given up for a distant organ. The collision estimator
-  // keeps an energy balance, which the biased flights through the air would spoil.
+  // keeps an energy balance, which the biased flights through the air would spoil. The method is made for the
+  // energies of an x-ray tube.
   if (const std::optional<Bounds> irradiated = irradiated_by(protocol);
-      irradiated && !protocol.tally.dose_map && protocol.run.estimator == Estimator::kExpected)
+      irradiated && !protocol.tally.dose_map && protocol.run.estimator == Estimator::kExpected &&
+      max_energy_keV <= kLastTubeKeV)
     focus.is_distant = std::ranges::any_of(focus.organs, [&](const std::vector<LabelIndex>& organ) {
       return is_beyond(*irradiated, protocol.phantom, organ);
     });
@@ -71,7 +73,7 @@ Splitting splitting_of(const Geometry& geometry, const Contents& contents, const
 Problem::Problem(Protocol protocol, Cache& cache)
     : protocol_(std::move(protocol)),
       source_(source_of(protocol_, cache)),
-      contents_(contents_of(protocol_, focus_of(protocol_))),
+      contents_(contents_of(protocol_, focus_of(protocol_, source_.field().max_energy_keV))),
       world_(World::find_or_build(protocol_.phantom.geometry, protocol_.phantom_digest, contents_,
                                   source_.field().max_energy_keV, cache)),
       splitting_(splitting_of(*protocol_.phantom.geometry, contents_, *world_, source_)) {}

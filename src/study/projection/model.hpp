@@ -94,12 +94,13 @@ struct Tables {
   MapCells map_cells = {};
 };
 
-template <class Lookup, bool kMap = false>
+// The general model also has high energies, a varying tube current and a dose map, each of which may be off.
+template <class Lookup, bool kGeneral>
 struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
-  using Base = std::conditional_t<kMap, MappedPhoton, Photon>;
+  using Base = std::conditional_t<kGeneral, MappedPhoton, Photon>;
   using Particle = DetectedPhoton<Base>;
-  using Parked = ParkedDetectedPhoton<Base, std::conditional_t<kMap, ParkedMappedPhoton, ParkedPhoton>>;
-  static constexpr int kHistoryThreads = kMap ? 640 : 768;
+  using Parked = ParkedDetectedPhoton<Base, std::conditional_t<kGeneral, ParkedMappedPhoton, ParkedPhoton>>;
+  static constexpr int kHistoryThreads = kGeneral ? 640 : 768;
   static constexpr int kViewShift = 50;  // The view's index fills a history's number from this bit up.
 
   Pose pose = {};
@@ -114,16 +115,16 @@ struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
   KERMA_HD Phase start(Particle& photon, History history, Scorer& scorer) const {
     photon.random = Random(stream, first_number + history.number);
     photon.batch = history.batch;
-    if constexpr (kMap) photon.last_voxel = {};
+    if constexpr (kGeneral) photon.last_voxel = {};
     const Emission emission = has_fan ? from_fan(photon.random) : from_point(photon.random);
     const Vec3f origin = world.grid.from_mm(pose.source_mm);
     photon.marks = pose.depth(origin) < 0 ? Particle::kInFront : 0;
     // The argument `false` turns off the shortcut that flies a new photon straight to the outline of the
     // phantom's heavier matter. A cone beam's rays are too steep to gain from that shortcut, and many miss
     // the phantom's array.
-    const Phase next =
-        Transport<Scorer>(world, photon, scorer)
-            .template launch<false>(pose.source_mm, emission.direction, emission.energy_keV, pose.weight);
+    const Phase next = Transport<Scorer>(world, photon, scorer)
+                           .template launch<false>(pose.source_mm, emission.direction, emission.energy_keV,
+                                                   kGeneral ? pose.weight : 1);
     return after_surroundings(photon, origin, next, scorer);
   }
 
@@ -168,12 +169,13 @@ struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
 
  private:
   template <class Scorer>
-  using Transport = PhotonTransport<Lookup, Estimator::kExpected, true, Scorer, Reduction::kNone>;
+  using Transport = PhotonTransport<Lookup, Estimator::kExpected, true, Scorer, Reduction::kNone,
+                                    kGeneral ? Energies::kAny : Energies::kOfTubes>;
 
   template <Phase kPhase, class Scorer>
   KERMA_HD Phase transport(Particle& photon, Scorer& scorer) const {
-    if constexpr (kMap) {
-      using Mapping = DoseMapScorer<Scorer, false>;
+    if constexpr (kGeneral) {
+      using Mapping = DoseMapScorer<Scorer, false, true>;
       Mapping mapping = {scorer, world, cell_tally, map_cells, photon};
       return Transport<Mapping>(world, photon, mapping).template advance<kPhase>();
     } else {
@@ -181,7 +183,9 @@ struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
     }
   }
 
-  KERMA_HD static float carried_by(const Photon& photon) { return photon.weight * photon.energy_keV; }
+  KERMA_HD static float carried_by(const Photon& photon) {
+    return kGeneral ? photon.weight * photon.energy_keV : photon.energy_keV;
+  }
 
   KERMA_HD Emission from_fan(Random& random) const {
     Emission emission = source.fan.emit(0, source.spectra, random);
@@ -238,7 +242,7 @@ struct Model : Tables, PhotonScheduling<Estimator::kExpected> {
     const std::uint32_t kind = photon.marks & Particle::kKindBits;
     const std::uint32_t quanta = round_stochastically(kQuantaPerKeV * carried_keV, photon.random.uniform());
     scorer.add(first_detector_bin + kind, photon.batch, quanta);
-    cell_tally.add((kMap ? first_pixel : 0) + (kind * rows + down) * columns + across, quanta, 0,
+    cell_tally.add((kGeneral ? first_pixel : 0) + (kind * rows + down) * columns + across, quanta, 0,
                    photon.random.bits());
   }
 };
@@ -249,6 +253,7 @@ struct Job {
   std::string world_digest;  // A GPU reuses its copy of the world if this digest matches.
   TallyShape shape;
   Schedule schedule;
+  bool is_general;  // Whether it needs the general model.
 };
 
 // Returns an executor of the model for the job's geometry. `where` goes to the executor's constructor: it is
@@ -258,12 +263,12 @@ std::unique_ptr<Executor> make_executor(const Job& job, const Where& where) {
   const auto make = [&]<class Chosen>(const Chosen& model) -> std::unique_ptr<Executor> {
     return std::make_unique<ExecutorOf<Chosen>>(model, job.shape, job.schedule, where);
   };
-  if (job.tables.first_pixel > 0)
-    return job.tables.world.has_mesh() ? make(Model<MeshLookup, true>{job.tables, {}})
-                                       : make(Model<VoxelLookup, true>{job.tables, {}});
-  if (job.tables.world.has_mesh()) return make(Model<MeshLookup>{job.tables, {}});
-  return job.tables.world.has_shapes() ? make(Model<ShapeLookup>{job.tables, {}})
-                                       : make(Model<VoxelLookup>{job.tables, {}});
+  const auto make_with_lookup = [&]<class Lookup>(Lookup /*kind*/) {
+    return job.is_general ? make(Model<Lookup, true>{job.tables, {}})
+                          : make(Model<Lookup, false>{job.tables, {}});
+  };
+  if (job.tables.world.has_mesh()) return make_with_lookup(MeshLookup{});
+  return job.tables.world.has_shapes() ? make_with_lookup(ShapeLookup{}) : make_with_lookup(VoxelLookup{});
 }
 
 }  // namespace kerma::projection

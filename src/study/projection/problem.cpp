@@ -75,7 +75,13 @@ Job Problem::job() const {
                          tallies().offset("detector"),
                          first_pixel,
                          map};
-  return {tables, world_->digest(), {tallies().size(), protocol_.run.batches}, protocol_.run.schedule};
+  const bool is_general = first_pixel > 0 || tables.world.physics.cross_sections.has_high_energies() ||
+                          (protocol_.scan && protocol_.scan->current.varies());
+  return {tables,
+          world_->digest(),
+          {tallies().size(), protocol_.run.batches},
+          protocol_.run.schedule,
+          is_general};
 }
 
 }  // namespace kerma::projection
