@@ -8,6 +8,7 @@
 
 #include <fmt/ranges.h>
 #include "dose/dose_tables.hpp"
+#include "io/text.hpp"
 #include "io/text_table.hpp"
 #include "io/yaml.hpp"
 #include "scanner/trajectory.hpp"
@@ -36,6 +37,17 @@ double value_or_nan(const ResultData& result, const char* name) {
   return result.find(name) == nullptr ? std::nan("") : result.quantity(name);
 }
 
+// Returns the key `beam.direction` of the protocol that a result records, or an empty text if it has none.
+std::string direction_of_beam(const ResultData& result) {
+  if (result.provenance.protocol_yaml.empty()) return "";
+  const std::optional<Node> direction = Node::parse(result.provenance.protocol_yaml, "the result's protocol")
+                                            .get("beam", "{}")
+                                            .find("direction");
+  if (!direction || !direction->is_list()) return direction ? direction->text() : "";
+  const Vec3d along = direction->vector(-1e6, 1e6);
+  return fmt::format("[{:g}, {:g}, {:g}]", along.x, along.y, along.z);
+}
+
 // Returns a note for each difference, such as in pitch or scan range, which suggests that the two results are
 // not of the same examination.
 std::vector<std::string> differences(const ResultData& male, const ResultData& female) {
@@ -47,6 +59,10 @@ std::vector<std::string> differences(const ResultData& male, const ResultData& f
       notes.push_back(fmt::format("the scans differ: {} is {:.4g} for the male and {:.4g} for the female",
                                   name, his, hers));
   }
+  if (const std::string his = direction_of_beam(male), hers = direction_of_beam(female);
+      !same_letters(his, hers))
+    notes.push_back(
+        fmt::format("the beams differ: the direction is {} for the male and {} for the female", his, hers));
   constexpr double kMostShiftMm = 100;
   const ZRange male_z = {value_or_nan(male, "scan_start"), value_or_nan(male, "scan_end")};
   const ZRange female_z = {value_or_nan(female, "scan_start"), value_or_nan(female, "scan_end")};
@@ -105,12 +121,12 @@ ResultData sex_average(const ResultData& first, const ResultData& second, const 
         fmt::format("both results are {}; give a male and a female one", male_first ? "male" : "female"));
   const ResultData& male = male_first ? first : second;
   const ResultData& female = male_first ? second : first;
-  if (std::ranges::any_of(std::array{"scan_start", "scan_length", "scans"}, [&](const char* name) {
-        return (male.find(name) == nullptr) != (female.find(name) == nullptr);
-      }))
+  if (std::ranges::any_of(
+          std::array{"scan_start", "scan_length", "scans", "beam_area"},
+          [&](const char* name) { return (male.find(name) == nullptr) != (female.find(name) == nullptr); }))
     throw InputError(
-        "the two results have different kinds of source: a rotating tube, a fixed one, a series or a "
-        "parallel beam");
+        "the two results have different kinds of source: a rotating tube, a fixed one, a series, a uniform "
+        "field or a point");
   ResultData average;
   for (const char* name : {"tissue_weights", "ctdi_phantom"}) {
     if (male.find(name) == nullptr || female.find(name) == nullptr) continue;
@@ -121,8 +137,9 @@ ResultData sex_average(const ResultData& first, const ResultData& second, const 
     average.summary.push_back(*male.find(name));
   }
   average.summary.push_back({"effective_dose_single_sex", 0, "1", {}});
-  for (const char* name : {"effective_dose", "effective_dose_per_100mAs", "effective_dose_per_dlp",
-                           "effective_dose_per_photon"}) {
+  for (const char* name :
+       {"effective_dose", "effective_dose_per_100mAs", "effective_dose_per_dlp", "effective_dose_per_photon",
+        "effective_dose_per_fluence", "effective_dose_per_air_kerma"}) {
     const Quantity* his = male.find(name);
     const Quantity* hers = female.find(name);
     if (his == nullptr || hers == nullptr) continue;

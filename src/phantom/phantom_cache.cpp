@@ -35,7 +35,9 @@ bool is_unchanged(const InputFile& file, InputFiles unrecorded) {
 }
 
 [[noreturn]] void refuse_changed(const InputFile& file) {
-  throw InputError(file.path + ": this file has changed since the phantom was loaded, and must be read again for a sweep, a database, or other keys, arms or surroundings; load the phantom again");
+  throw InputError(file.path +
+                   ": this file has changed since the phantom was loaded, and must be read again for a "
+                   "sweep, a database, or other keys, arms or surroundings; load the phantom again");
 }
 
 // A variant of a loaded phantom, such as one in other surroundings, has to be read from that phantom's files.
@@ -51,7 +53,8 @@ void require_same_files(const LoadedPhantom& given, const InputFiles& inputs) {
 
 std::shared_ptr<const LoadedPhantom> load_phantom(Node mapping, const Material& surroundings,
                                                   InputFiles& inputs,
-                                                  const std::shared_ptr<const LoadedPhantom>& given, Keep keep) {
+                                                  const std::shared_ptr<const LoadedPhantom>& given,
+                                                  Keep keep) {
   const Node value = mapping.at("phantom");
   const std::string description = description_of(value, surroundings);
   // An image shows what its rays cross, so a projection has no use for a body beyond a CT.
@@ -60,14 +63,16 @@ std::shared_ptr<const LoadedPhantom> load_phantom(Node mapping, const Material& 
   const auto read = [&] {
     InputFiles own = inputs.fresh();
     std::optional<PhantomData> images;
-    PhantomData data = is_whole ? read_whole_phantom(value, surroundings, own, keep == Keep::kAlsoImages ? &images : nullptr) : read_phantom(value, surroundings, own);
+    PhantomData data =
+        is_whole ? read_whole_phantom(value, surroundings, own, keep == Keep::kAlsoImages ? &images : nullptr)
+                 : read_phantom(value, surroundings, own);
     if (images && images->geometry == data.geometry) images.reset();
     // The canonical form of the keys has lost their order, which decides the order of the organs. So the
     // labels and organs go into the digest too.
     std::string digest =
         Digest::of(own.digest(value.canonical()), surroundings, static_cast<const LabelSet&>(data));
-    return LoadedPhantom{std::move(data), std::move(digest), value.clone(),
-                         surroundings,    own.files(),       own.warnings(), std::move(images)};
+    return LoadedPhantom{std::move(data), std::move(digest), value.clone(),    surroundings,
+                         own.files(),     own.warnings(),    std::move(images)};
   };
   const auto files_are_unchanged = [&](const LoadedPhantom& cached) {
     return std::ranges::all_of(cached.files,
@@ -77,8 +82,11 @@ std::shared_ptr<const LoadedPhantom> load_phantom(Node mapping, const Material& 
       given && description_of(given->keys, given->surroundings) == description &&
               (is_whole || given->data.geometry->inset() == nullptr)
           ? given
-          : inputs.cache().get<LoadedPhantom>("phantom", description + (!is_whole ? " as stored" : keep == Keep::kAlsoImages ? " with its images" : ""), read,
-                                              files_are_unchanged);
+          : inputs.cache().get<LoadedPhantom>("phantom",
+                                              description + (!is_whole                   ? " as stored"
+                                                             : keep == Keep::kAlsoImages ? " with its images"
+                                                                                         : ""),
+                                              read, files_are_unchanged);
   mapping.at("phantom").overwrite(phantom->keys);
   for (const InputFile& file : phantom->files) inputs.add(file);
   if (given && phantom != given) require_same_files(*given, inputs);

@@ -31,9 +31,10 @@ enum class Keep : std::uint8_t { kWholeBody, kAlsoImages };
 // Returns the phantom that is the value of the mapping's key `phantom`. As when it is read afresh, that value
 // is resolved, and its files and warnings are added to `inputs`. If the value is that of the phantom `given`,
 // which a caller has loaded earlier, then that phantom is returned as it is, and no file is looked at.
-std::shared_ptr<const LoadedPhantom> load_phantom(
-    Node mapping, const Material& surroundings, InputFiles& inputs,
-    const std::shared_ptr<const LoadedPhantom>& given = nullptr, Keep keep = Keep::kWholeBody);
+std::shared_ptr<const LoadedPhantom> load_phantom(Node mapping, const Material& surroundings,
+                                                  InputFiles& inputs,
+                                                  const std::shared_ptr<const LoadedPhantom>& given = nullptr,
+                                                  Keep keep = Keep::kWholeBody);
 
 // Throws InputError if a file of the phantom has changed or gone since it was loaded.
 void require_unchanged_files(const LoadedPhantom& phantom, const InputFiles& inputs);

@@ -12,7 +12,8 @@ PhantomData read_phantom(Node value, const Material& surroundings, InputFiles& i
 
 // Works like read_phantom, but also extends a patient's CT to a whole body. A phantom that is not built in is
 // first copied to `as_stored`, if that is given.
-PhantomData read_whole_phantom(Node value, const Material& surroundings, InputFiles& inputs, std::optional<PhantomData>* as_stored = nullptr);
+PhantomData read_whole_phantom(Node value, const Material& surroundings, InputFiles& inputs,
+                               std::optional<PhantomData>* as_stored = nullptr);
 
 // A phantom that is named alone is short for {file: NAME} or {built_in: NAME}. If `key`, which is about to be
 // set in the protocol, is one of the phantom's, this writes that mapping out.

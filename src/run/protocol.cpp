@@ -30,7 +30,9 @@ Node ProtocolSource::read(InputFiles& inputs) const {
 
 const std::string& Phantom::digest() const { return loaded_->digest; }
 
-void Phantom::require_unchanged_files() const { kerma::require_unchanged_files(*loaded_, InputFiles(std::filesystem::path("."))); }
+void Phantom::require_unchanged_files() const {
+  kerma::require_unchanged_files(*loaded_, InputFiles(std::filesystem::path(".")));
+}
 
 std::string Phantom::yaml() const {
   // An item of a list is written in YAML's flow style, which may stand anywhere in another document.

@@ -17,8 +17,10 @@ Phantom Runner::load_phantom(const Protocol& protocol) {
   std::shared_ptr<const LoadedPhantom> loaded;
   session_->serve([&] {
     InputFiles inputs = session_->inputs();
-    session_->comm().on_all(
-        [&] { loaded = kerma::load_phantom(protocol.source().read(inputs), air(), inputs, protocol.source().phantom, Keep::kAlsoImages); });
+    session_->comm().on_all([&] {
+      loaded = kerma::load_phantom(protocol.source().read(inputs), air(), inputs, protocol.source().phantom,
+                                   Keep::kAlsoImages);
+    });
     session_->log_warnings(inputs);
   });
   return {std::move(loaded), protocol.source().memory_files};

@@ -34,7 +34,12 @@ Simulation::Simulation(Session& session, const std::function<ReadProtocol()>& re
 
 std::string Simulation::why_incompatible(const Checkpoint& checkpoint) const {
   const RunIdentity& other = checkpoint.identity;
-  if (other.inputs != identity_.inputs) return "it is of another protocol, seed or input file";
+  if (other.inputs != identity_.inputs) {
+    return std::string("it is of another protocol, seed or input file") +
+           (study_->origin().can_be_extended
+                ? ""
+                : ", or of other histories, which this kind of run cannot add to");
+  }
   if (other.build != identity_.build)
     return fmt::format("it is from kerma {}, and this is {}", other.build, identity_.build);
   if (other.backend != identity_.backend)

@@ -70,6 +70,17 @@ TEST_F(Resume, TwentyKillsChangeNoByte) {
   EXPECT_EQ(shell(folder, "ls -A parts").out, shell(folder, "ls -A whole").out);
 }
 
+TEST_F(Resume, KeepsTheMapOfAProjectionFromViewToView) {
+  const std::string options =
+      "--set study=projection --set views_per_rotation=2 --set 'detector={distance_mm: 700, size_mm: [400, "
+      "36], pixels: [8, 2]}' "
+      "--set tally.dose_map=true --histories 6e6 --resume --checkpoint-seconds 0.05 ";
+  ASSERT_EQ(run(options + "--out whole").status, 0);
+  EXPECT_EQ(interrupted(options + "--out parts", 0, kStarted, "sleep 0.4; kill $pid").status, 75);
+  EXPECT_THAT(run(options + "--out parts", 2).err, HasSubstr("Going on after"));
+  expect_same({"organs.csv", "total.tif", "dose_pGy_per_photon.nii.gz", "dose_rel_std_error.nii.gz"});
+}
+
 TEST_F(Resume, ClearsWhatAKillLeftBesideAWholeResultButKeepsOtherWork) {
   ASSERT_EQ(run("--out parts --resume").status, 0);
   const std::string listing = shell(folder, "ls -A parts").out;

@@ -87,6 +87,12 @@ TEST(LightExposure, GivesFluencesInJoules) {
                  "for every source, or for none");
   EXPECT_REFUSED(with("{field: {}, power_mW: 150}", ""), "exposure");
   EXPECT_REFUSED(with("{field: {}}", "{time_s: 50}"), "power_mW");
+  const std::string layer = "geometry={layers: [{medium: 1, thickness_mm: 2}]}";
+  EXPECT_NEAR(
+      shine({clear[0], layer, "run.histories=1e3", "exposure={time_s: 50, power_mW: 200, area_cm2: 4}"})
+          .values<double>("regions/mean_fluence_J_per_cm2")[0],
+      2.5, 1e-3);
+  EXPECT_REFUSED(light_protocol({layer, "exposure={time_s: 50, power_mW: 200}"}), "area_cm2");
   EXPECT_REFUSED(light_protocol({"interfaces=1"}), "touches no other");
 }
 

@@ -4,6 +4,7 @@
 
 #include "dose/dose_map.hpp"
 #include "support/program.hpp"
+#include "support/refusal.hpp"
 #include "support/simulation.hpp"
 #include "workflow/compare/differences.hpp"
 
@@ -50,6 +51,8 @@ TEST_P(ProjectionDoses, AndTheirMapFollowTheTubeCurrentAsInCt) {
     return std::reduce(pixels.begin(), pixels.end());
   };
   EXPECT_NEAR(sum_of(75) / sum_of(105), 15, 2);
+  EXPECT_REFUSED(run(protocol_text(kSmallScan, as_views({settings[0], settings[1], "views_per_rotation=2"}))),
+                 "raise views_per_rotation");
 }
 
 TEST_P(ProjectionDoses, ReachAPrecisionInOneViewOrMany) {

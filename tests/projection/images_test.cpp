@@ -164,7 +164,7 @@ TEST(ProjectionProtocol, RefusesWhatCannotBeMeant) {
   EXPECT_REFUSED(imaging({"source.position_mm=[500, 150, 0]"}), "plane of its field");
   EXPECT_REFUSED(imaging({"source.position_mm=[0, 149, 0]"}), "too near");
   EXPECT_REFUSED(imaging({"source.field.size_mm=[0, 5]"}), "pencil");
-  EXPECT_REFUSED(imaging({"tally.dose_map=true"}), "study: ct");
+  EXPECT_REFUSED(imaging({"tally.by_rotation=true"}), "study: ct");
   EXPECT_REFUSED(imaging(plus(kHelix, {"scan.rotations=10", "views_per_rotation=2000"})),
                  "the limit is 16384");
 }

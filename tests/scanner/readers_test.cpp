@@ -120,14 +120,14 @@ TEST(Scanner, DoesNotTakeAPolymerForAnActinide) {
 
 TEST(Scanner, RefusesEnergiesOutsideTransport) {
   EXPECT_REFUSED(beam_of(scanner_with("{energy_keV: 20001}"), "collimation_mm: 5"),
-                 "801 is outside the allowed 1 to 800");
+                 "20001 is outside the allowed 1 to 20000");
   EXPECT_REFUSED(beam_of(scanner_with("{anode_angle_deg: 10}"), "kvp: 160, collimation_mm: 5"),
                  "allowed 40 to 150");
   EXPECT_REFUSED(beam_of(scanner_with("{energy_keV: 20, filtration: {material: Pb, thickness_mm: 50}}"),
                          "collimation_mm: 5"),
                  "no photon gets through");
-  EXPECT_REFUSED(spectrum_of("e_low_keV,e_high_keV,fluence\n700,900,1\n"),
-                 "s.csv:2: photons of 700 to 900 keV are outside");
+  EXPECT_REFUSED(spectrum_of("e_low_keV,e_high_keV,fluence\n700,21000,1\n"),
+                 "s.csv:2: photons of 700 to 21000 keV are outside");
 }
 
 TEST(SpectrumFile, CentresAndEdgesGiveTheSameBins) {

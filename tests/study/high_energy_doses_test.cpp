@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "dose/effective_dose.hpp"
+#include "dose/sex_average.hpp"
 #include "io/text.hpp"
 #include "support/shared_data.hpp"
 #include "support/simulation.hpp"
@@ -143,12 +143,12 @@ TEST_P(HighEnergyDoses, GiveIcrp116sEffectiveDoses) {
     ++compared;
     fmt::print("{:4} MeV:", megavolts);
     for (std::size_t i = 0; i < kGeometries.size(); ++i) {
-      double mean = 0;
-      for (const char* who : {"am", "af"})
-        mean += in_icrp(who, kGeometries.at(i), 1000 * megavolts, histories(2e6, 5e7))
-                    .quantity("effective_dose_per_fluence") /
-                2;
-      const double ratio = mean / parse_number(cells[i + 1]).value_or(0);
+      const auto of = [&](const char* who) {
+        return in_icrp(who, kGeometries.at(i), 1000 * megavolts, histories(2e6, 5e7));
+      };
+      const double ratio =
+          sex_average(of("am"), of("af"), "male", "female").quantity("effective_dose_per_fluence") /
+          parse_number(cells[i + 1]).value_or(0);
       fmt::print(" {} {:.3f}", kGeometries.at(i), ratio);
       EXPECT_NEAR(ratio, 1, 0.05) << kGeometries.at(i) << " at " << megavolts;
     }

@@ -73,7 +73,7 @@ run: {histories: 1e4})";
 TEST(Protocol, TakesAScanOrABeam) {
   const std::string beam = "beam={direction: [0, 1, 0], spectrum: {energy_keV: 50}}";
   EXPECT_REFUSED(warnings_of({beam}), "only one of scan and beam");
-  EXPECT_REFUSED(warnings_of({beam, "scan="}), "scanner: does not apply to a parallel beam");
+  EXPECT_REFUSED(warnings_of({beam, "scan="}), "scanner: does not apply to a beam");
   EXPECT_REFUSED(warnings_of({beam, "scan=", "scanner=", "beam.direction=[0, 0, 0]"}), "no length");
   EXPECT_REFUSED(read(protocol_text("# nothing\n")), "the protocol is empty");
 }

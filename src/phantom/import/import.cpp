@@ -9,12 +9,12 @@
 #include "phantom/import/ct_beam.hpp"
 #include "phantom/import/hu_table.hpp"
 #include "phantom/import/hull.hpp"
+#include "phantom/import/orientation_checks.hpp"
 #include "phantom/import/source_reader.hpp"
 #include "phantom/import/structures.hpp"
 #include "phantom/import/tissues.hpp"
 #include "phantom/organ_reader.hpp"
 #include "physics/material_reader.hpp"
-#include "phantom/import/orientation_checks.hpp"
 
 namespace kerma {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <array>
 
+#include "geometry/density_code.hpp"
 #include "phantom/organs.hpp"
 #include "phantom/survey.hpp"
-#include "geometry/density_code.hpp"
 
 namespace kerma {
 namespace {
@@ -23,7 +23,9 @@ double body_share_of_faces(const PhantomData& phantom, int axis) {
     for (at[second] = 0; at[second] < shape[second]; ++at[second]) {
       for (at[first] = 0; at[first] < shape[first]; ++at[first]) {
         constexpr double kLeastTissue = 0.5;
-        voxels += density_of(phantom.geometry->densities()[phantom.geometry->frame().index(at)]) > kLeastTissue ? 1 : 0;
+        voxels +=
+            density_of(phantom.geometry->densities()[phantom.geometry->frame().index(at)]) > kLeastTissue ? 1
+                                                                                                          : 0;
       }
     }
     least = std::min(least, voxels / shape[first] / shape[second]);
@@ -62,7 +64,10 @@ void check_axis_order(PhantomData& ct) {
   const double along_z = body_share_of_faces(ct, 2);
   for (int axis = 0; axis < 2; ++axis) {
     if (body_share_of_faces(ct, axis) < std::max(0.05, 2 * along_z)) continue;
-    ct.notes.push_back(fmt::format("the body runs out of the CT along {} rather than along z, so the axes are probably in the wrong order and the doses wrong; an array is indexed [z, y, x]", "xy"[axis]));
+    ct.notes.push_back(
+        fmt::format("the body runs out of the CT along {} rather than along z, so the axes are probably in "
+                    "the wrong order and the doses wrong; an array is indexed [z, y, x]",
+                    "xy"[axis]));
   }
 }
 

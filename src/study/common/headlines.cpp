@@ -34,7 +34,9 @@ std::vector<Headline> headlines(const ResultData& result) {
       {"ssde", "SSDE"},
       {"effective_dose", effective},
       {"effective_dose_per_dlp", "Effective dose / DLP" + in_phantom},
-      {result.find("effective_dose") == nullptr ? "effective_dose_per_photon" : "", effective}};
+      {result.find("effective_dose") == nullptr ? "effective_dose_per_photon" : "", effective},
+      {"effective_dose_per_fluence", "Effective dose / fluence"},
+      {"effective_dose_per_air_kerma", "Effective dose / air kerma"}};
   std::vector<Headline> lines;
   if (const Quantity* k = result.find("k_effective"))
     lines.push_back(

@@ -53,7 +53,7 @@ Origin Origin::of(Node file, const InputFiles& inputs, bool can_be_extended) {
     if (reduction && reduction->text() == "auto")
       fingerprinted.at("run").set_text("variance_reduction", "false", "");
   }
-  return {recorded_protocol(file, inputs.files()), inputs.digest(fingerprinted.canonical())};
+  return {recorded_protocol(file, inputs.files()), inputs.digest(fingerprinted.canonical()), can_be_extended};
 }
 
 Vec3d read_direction(Node node) {

@@ -41,6 +41,7 @@ struct Origin {
   // This is a digest of the protocol's values and of the files that it reads. It does not depend on which
   // folders those files are in.
   std::string fingerprint;
+  bool can_be_extended = true;
 
   // Returns the origin of a protocol that has been read. If the run can be extended, the number of histories
   // and the precision are left out of the fingerprint, so that a run of more histories can resume from a run

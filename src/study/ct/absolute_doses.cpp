@@ -216,7 +216,8 @@ void add_absolute_doses(const Subject& subject, const Scan& scan, const BeamOutp
     add(result, "ctdiw_per_photon", beam.ctdiw, "pGy/photon");
     add(result, "ctdivol", output.ctdivol_mGy, "mGy");
     add(result, "dlp", output.ctdivol_mGy, "mGy cm", scan.path.length_mm() / kMmPerCm);
-    add_ssde(subject.phantom, scan, *phantom_cm, output, result);
+    // SSDE's factors are for kilovolt beams.
+    if (!subject.is_only_kerma) add_ssde(subject.phantom, scan, *phantom_cm, output, result);
   }
   add_effective_doses(scan.path.length_mm(), output, result);
 }

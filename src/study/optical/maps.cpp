@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "core/index.hpp"
-#include "core/units.hpp"
 #include "io/text.hpp"
 #include "io/text_table.hpp"
 #include "io/vtk_writer.hpp"
@@ -155,21 +154,20 @@ class Maps {
  private:
   using NamedArrays = std::vector<std::pair<std::string, const Floats*>>;
 
-  // Returns the factor from a value for each mm2 and each unit of light to J/cm2.
-  double joules_per_cm2() const { return protocol_.energy_J.value_or(0) * kMmPerCm * kMmPerCm; }
+  double joules_per_cm2() const { return protocol_.exposure.value_or(Exposure{}).joules_per_cm2; }
 
   // These two end the header or a row of a table, with a column in J/cm2 if the exposure is known.
   std::string in_joules(const char* quantity) const {
-    return protocol_.energy_J ? fmt::format(",{}_J_per_cm2\n", quantity) : "\n";
+    return protocol_.exposure ? fmt::format(",{}_J_per_cm2\n", quantity) : "\n";
   }
   std::string in_joules(double per_mm2) const {
-    if (!protocol_.energy_J) return "\n";
+    if (!protocol_.exposure) return "\n";
     return fmt::format(",{}\n", std::isnan(per_mm2) ? "" : csv_number(per_mm2 * joules_per_cm2()));
   }
 
   void add_per_area(const std::string& quantity, std::vector<double> per_mm2) {
     result_.arrays.push_back({quantity + "_per_mm2", {per_mm2.size()}, per_mm2});
-    if (!protocol_.energy_J) return;
+    if (!protocol_.exposure) return;
     for (double& value : per_mm2) value *= joules_per_cm2();
     result_.arrays.push_back({quantity + "_J_per_cm2", {per_mm2.size()}, per_mm2});
   }
@@ -233,7 +231,7 @@ class Maps {
   void add_arrays(const std::string& group, const Hdf5File::Shape& shape, const char* file,
                   const std::string& grid, NamedArrays arrays) {
     Floats joules;
-    if (protocol_.energy_J) {
+    if (protocol_.exposure) {
       for (const float value : *arrays.front().second)
         joules.push_back(static_cast<float>(value * joules_per_cm2()));
       arrays.emplace_back(replaced(arrays.front().first, "per_mm2", "J_per_cm2"), &joules);

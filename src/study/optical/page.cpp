@@ -143,7 +143,11 @@ std::vector<Headline> describe_protocol(const Protocol& protocol) {
        fmt::format(
            "{:g}{}", static_cast<double>(protocol.run.histories),
            protocol.cutoffs.time_ns ? fmt::format(", stopped at {:g} ns", *protocol.cutoffs.time_ns) : "")}};
-  if (protocol.energy_J) lines.push_back({"Exposure", fmt::format("{:g} J in all", *protocol.energy_J)});
+  if (protocol.exposure)
+    lines.push_back({"Exposure", fmt::format("{:g} J in all", protocol.exposure->energy_J)});
+  if (const Interfaces& scored = protocol.interfaces; !scored.faces.empty())
+    lines.push_back({"Interfaces", fmt::format("{}, with {} faces", scored.directions.size() / 2,
+                                               scored.faces.size() / 2)});
   for (const Tissue& tissue : protocol.media.tissues)
     lines.push_back({"Medium", fmt::format("{}: mua {:g} and mus {:g} /mm, g {:g}, n {:g}", tissue.name,
                                            tissue.mua_per_mm, tissue.mus_per_mm, tissue.g, tissue.n)});

@@ -1,5 +1,6 @@
 #include "study/optical/protocol.hpp"
 
+#include "core/units.hpp"
 #include "io/text.hpp"
 #include "study/optical/geometry_reader.hpp"
 
@@ -43,11 +44,17 @@ ReflectanceImage read_image(Node node, const Geometry& geometry) {
   return {Bounds::around(centre, 0.5 * size), pixels.x, pixels.y, node.get("ymc3d", "false").flag()};
 }
 
-double read_energy_J(Node exposure, const Sources& sources) {
-  exposure.allow({"time_s", "power_mW"});
+Exposure read_exposure(Node exposure, const Sources& sources, bool is_layered) {
+  exposure.allow({"time_s", "power_mW", "area_cm2"});
+  if (!is_layered) exposure.forbid({"area_cm2"}, "to voxels or a mesh, which have their own areas");
+  if (is_layered && !exposure.find("area_cm2"))
+    exposure.fail(
+        "layers give the fluence under a wide beam, so give the area_cm2 over which the light is spread");
   if (sources.power_mW) exposure.forbid({"power_mW"}, "to sources that have their own power_mW");
   const double power_mW = sources.power_mW ? *sources.power_mW : exposure.at("power_mW").number(1e-12, 1e12);
-  return 1e-3 * power_mW * exposure.at("time_s").number(1e-15, 1e9);
+  const double energy_J = 1e-3 * power_mW * exposure.at("time_s").number(1e-15, 1e9);
+  return {energy_J,
+          is_layered ? energy_J / exposure.at("area_cm2").number(1e-6, 1e6) : energy_J * kMmPerCm * kMmPerCm};
 }
 
 }  // namespace
@@ -72,7 +79,7 @@ Protocol read_protocol(Node file, InputFiles& all_inputs) {
   if (const std::optional<Node> list = file.find("interfaces"))
     protocol.interfaces = read_interfaces(*list, *protocol.geometry, protocol.media);
   if (file.find("exposure") || protocol.sources.power_mW)
-    protocol.energy_J = read_energy_J(file.at("exposure"), protocol.sources);
+    protocol.exposure = read_exposure(file.at("exposure"), protocol.sources, protocol.geometry->is_layered());
   static_cast<Origin&>(protocol) = Origin::of(file, inputs, true);
   all_inputs.add(inputs);
   return protocol;

@@ -30,6 +30,12 @@ struct ReflectanceImage {
   bool for_ymc3d = false;  // Whether the image is also written in YMC3D's format.
 };
 
+struct Exposure {
+  double energy_J = 0;  // This is the light that all the sources emit.
+  // This factor turns a result for each mm2 and each unit of light into J/cm2.
+  double joules_per_cm2 = 0;
+};
+
 struct Protocol : Origin {
   Media media;
   std::unique_ptr<Geometry> geometry;
@@ -39,7 +45,7 @@ struct Protocol : Origin {
   ReflectanceImage image;
   RunKeys run;
   Interfaces interfaces;
-  std::optional<double> energy_J;  // This is the light that all the sources emit in the exposure.
+  std::optional<Exposure> exposure;
 };
 
 Protocol read_protocol(Node file, InputFiles& all_inputs);

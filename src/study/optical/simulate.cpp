@@ -62,8 +62,8 @@ ResultData simulate(const Problem& problem, RunContext context) {
   result.restart.state.cells = rounds.cells();
   result.energy = batch_tally_of(result.restart.state.tally, layout, run.histories, 1);
   add_fates(problem, result);
-  if (const std::optional<double> energy_J = problem.protocol().energy_J)
-    result.summary.push_back({"energy_emitted", *energy_J, "J", {}});
+  if (const std::optional<Exposure>& exposure = problem.protocol().exposure)
+    result.summary.push_back({"energy_emitted", exposure->energy_J, "J", {}});
   comm.on_root([&] { add_maps(problem, result); });
   return result;
 }

@@ -53,19 +53,20 @@ std::vector<Headline> describe_protocol(const Protocol& protocol) {
   if (const std::optional<ct::Scan>& scan = protocol.scan)
     beam = fmt::format("the fan of {}: {:.3g} degrees, and {:g} mm wide at the isocentre",
                        scan->names.scanner, degrees(scan->tube.fan_angle), scan->tube.width_mm);
-  return {{"Phantom", fmt::format("{} labels, from {} to {} mm", protocol.phantom.labels.size(),
-                                  describe_point(box.low), describe_point(box.high))},
-          {"Views", fmt::format("{}, each of {}{:g} histories. The rest describes the first.",
-                                protocol.views.size(), protocol.run.precision ? "at most " : "",
-                                static_cast<double>(protocol.histories_per_view()))},
-          {"Source", fmt::format("at {} mm, with a mean energy of {:.1f} keV", describe_point(view.source_mm),
-                                 mean_energy_keV(central_spectrum(protocol)))},
-          {"Field", beam},
-          {"Detector",
-           fmt::format(
-               "{} x {} pixels over {:g} x {:g} mm around {} mm. It counts photons that cross it towards {}.",
-               protocol.columns, protocol.rows, detector.width_mm, detector.height_mm,
-               describe_point(detector.centre_mm), describe_point(view.onward))}};
+  return {
+      {"Phantom", fmt::format("{} labels, from {} to {} mm", protocol.phantom.labels.size(),
+                              describe_point(box.low), describe_point(box.high))},
+      {"Views", fmt::format("{}, each of {}{:g} histories. The rest describes the first.",
+                            protocol.views.size(), protocol.run.precision ? "at most " : "",
+                            static_cast<double>(protocol.histories_per_view()))},
+      {"Source", fmt::format("at {} mm, with a mean energy of {:.1f} keV on its central ray",
+                             describe_point(view.source_mm), mean_energy_keV(central_spectrum(protocol)))},
+      {"Field", beam},
+      {"Detector",
+       fmt::format(
+           "{} x {} pixels over {:g} x {:g} mm around {} mm. It counts photons that cross it towards {}.",
+           protocol.columns, protocol.rows, detector.width_mm, detector.height_mm,
+           describe_point(detector.centre_mm), describe_point(view.onward))}};
 }
 
 std::string projection_picture(const Protocol& protocol) {

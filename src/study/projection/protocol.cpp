@@ -174,8 +174,14 @@ void read_scanner_views(Node file, ct::SubjectReader& reader, Imaging& imaging, 
   imaging.views = read_views(scan, file);
   double sum = 0;
   for (const View& view : imaging.views) sum += view.current;
-  if (sum == 0) file.at("scan").at("current").fail("the current is zero in every view");
-  for (View& view : imaging.views) view.current *= static_cast<double>(imaging.views.size()) / sum;
+  // The scan's output comes from the current's true mean, so the views must have nearly the same.
+  const double mean = sum / static_cast<double>(imaging.views.size());
+  if (std::abs(mean - 1) > 0.1)
+    file.at("scan").at("current").fail(
+        fmt::format("the views' mean current is {:.2f} times the scan's, so they miss its shape; raise "
+                    "views_per_rotation",
+                    mean));
+  for (View& view : imaging.views) view.current /= mean;
 }
 
 }  // namespace

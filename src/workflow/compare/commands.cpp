@@ -1,10 +1,12 @@
 // Compares a stored result with a reference, and averages the effective doses of two results.
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "dose/sex_average.hpp"
 #include "io/output_files.hpp"
 #include "result/summary_csv.hpp"
 #include "study/common/headlines.hpp"
+#include "study/projection/image_names.hpp"
 #include "workflow/compare/images.hpp"
 #include "workflow/compare/report.hpp"
 #include "workflow/serve.hpp"
@@ -39,7 +41,8 @@ Outcome compare_images_and_report(const compare::Options& request, const std::st
       compare::read_image(request.reference, request.reference_image.value_or(name), view),
       request.max_error_percent.value_or(100 * kWeakRelError) / 100);
   const fs::path out = folder_of(request);
-  Outcome outcome = deliver(found.text,
+  const bool is_view = std::ranges::count(image_names(true), name) > 0;
+  Outcome outcome = deliver((is_view ? fmt::format("View {}\n", view) : "") + found.text,
                             {{out / "image_summary.csv", found.summary_csv},
                              {out / "histogram.csv", found.histogram_csv},
                              {out / "histogram.svg", found.histogram_svg},

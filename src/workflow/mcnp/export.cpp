@@ -61,6 +61,10 @@ Outcome export_mcnp(Runner& runner, const Protocol& protocol, const DeckRequest&
     if (!scan.run.physics.fluorescence)
       inputs.warn(
           "the protocol turns fluorescence off, but the deck has it: PHYS:P has no switch for it alone");
+    if (scan.is_only_kerma)
+      inputs.warn(
+          "kerma's doses leave out the energy that electrons radiate, so the deck's total kerma is higher: "
+          "by about 4% in tissue at 10 MeV");
     if (scan.run.precision) {
       inputs.warn("the deck does not stop at precision_percent, but runs all " +
                   std::to_string(scan.run.histories) + " histories; choose their number with --histories");
