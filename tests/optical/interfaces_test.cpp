@@ -55,11 +55,12 @@ TEST_P(LightInterfaces, LetInLessOutWhatIsAbsorbedWithin) {
                          GetParam()),
                    region);
   }
-  expect_balance(shine({kThreeMedia, "interfaces=[[2, 1], [2, 3]]", count, source,
-                        "geometry={layers: [{medium: 1, thickness_mm: 1}, {medium: 2, thickness_mm: 2, bins: "
-                        "3}, {medium: 3, thickness_mm: 4}]}"},
-                       GetParam()),
-                 1);
+  expect_balance(
+      shine({kThreeMedia, "interfaces=[[2, 1], [2, 3]]", count, source,
+             ("geometry={layers: [{medium: 1, thickness_mm: 1}, {medium: 2, thickness_mm: 2, bins: "
+              "3}, {medium: 3, thickness_mm: 4}]}")},
+            GetParam()),
+      1);
 }
 
 TEST(LightExposure, GivesFluencesInJoules) {

@@ -4,6 +4,7 @@
 
 #include "io/text.hpp"
 #include "phantom/organs.hpp"
+#include "phantom/survey.hpp"
 #include "support/image_files.hpp"
 #include "support/meshes.hpp"
 #include "support/program.hpp"

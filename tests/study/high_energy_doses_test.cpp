@@ -57,8 +57,9 @@ TEST_P(HighEnergyDoses, OfAProjectionAreThoseOfABeam) {
       kLeadInWater,
       {"study=projection", "beam=", "surroundings=vacuum", count,
        "source={position_mm: [0, -1e5, 0], spectrum: {energy_keV: 20000}, field: {centre_mm: [0, 0, 0]}}",
-       "detector={centre_mm: [0, 150, 0], column_axis: [1, 0, 0], row_axis: [0, 0, -1], size_mm: [200, 200], "
-       "pixels: [32, 32]}"}));
+       ("detector={centre_mm: [0, 150, 0], column_axis: [1, 0, 0], row_axis: [0, 0, -1], size_mm: [200, "
+        "200], "
+        "pixels: [32, 32]}")}));
   for (const DoseRow& organ : organ_rows(view)) {
     EXPECT_TRUE(energy_is(organ, named(organ_rows(beam), organ.name).energy_eV_per_photon, 0.01))
         << organ.name;

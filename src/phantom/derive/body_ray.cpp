@@ -36,7 +36,7 @@ BodyRay::BodyRay(const LabelledCanvas& body, Part part, Vec3d start_mm, Vec3d di
   const Vec3d start = (start_mm - frame.bounds().low) / frame.voxel_mm,
               step = step_mm * direction / frame.voxel_mm;
   bool has_left = false;
-  for (double i = 0; i * step_mm < stop_mm_; ++i) {
+  for (int i = 0; i * step_mm < stop_mm_; ++i) {
     const Vec3d at = start + (i + 0.5) * step;
     if (at.x < 0 || at.y < 0 || at.x >= frame.shape.x || at.y >= frame.shape.y) break;
     const std::size_t voxel = frame.index(at.as<std::uint32_t>());

@@ -44,9 +44,8 @@ SliceMap::Source SliceMap::source_of(Vec3d point_mm) const {
   if (rays.empty()) return {point_mm};
   const Vec3d offset = {point_mm.x - centre_mm.x, point_mm.y - centre_mm.y, 0};
   const double place = dot(offset, offset);
-  const auto ray = static_cast<std::size_t>(
-      std::atan2(static_cast<float>(offset.y), static_cast<float>(offset.x)) / kRayAngle + kRaysInSlice +
-      0.5);
+  const double turned = std::atan2(static_cast<float>(offset.y), static_cast<float>(offset.x)) / kRayAngle;
+  const auto ray = static_cast<std::size_t>(std::floor(turned + kRaysInSlice + 0.5));
   const RayMap& map = rays[ray % kRaysInSlice];
   const std::optional<double> source = map.source_of(place);
   if (!source) return {};
