@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "dose/dose_map.hpp"
+#include "kerma/kerma.hpp"
 #include "support/program.hpp"
 #include "support/refusal.hpp"
 #include "support/simulation.hpp"
@@ -72,6 +73,48 @@ TEST_P(ProjectionDoses, ReachAPrecisionInOneViewOrMany) {
     EXPECT_THAT(run(protocol_text(kSmallScan, settings)).provenance.warnings,
                 testing::Contains(HasSubstr("stopped at the cap")));
   }
+}
+
+TEST_P(ProjectionDoses, ThatAreRepeatedToReachAPrecisionGoOnFromTheRepeatsCheckpoint) {
+  // With so few batches the trials often misjudge the error, so one of the first seeds needs a repeat.
+  const Protocol views = Protocol::parse(
+      protocol_text(kSmallScan,
+                    as_views({"views_per_rotation=2",
+                              "run={precision_percent: 0.25, precision_organs: rod, batches: 8}"}))
+          .dump());
+  Runner& runner = runner_on(GetParam());
+  for (int seed = 1; seed <= 30; ++seed) {
+    const Protocol protocol = views.with("run.seed", seed);
+    const RunFolder parts = {folder / std::to_string(seed), false, true};
+    Progress first, stopped;
+    Control control;
+    control.progress = [&](const Progress& now) {
+      if (first.total == 0) first = now;
+      if (now.total == first.total || 2 * now.done < now.total) return;
+      stopped = now;
+      control.stop.request_stop();
+    };
+    try {
+      runner.run_into(protocol, parts, control);
+      continue;
+    } catch (const Stopped&) {
+      first = {};
+    }
+    const Control watch = {[&](const Progress& now) { first = first.total == 0 ? now : first; }};
+    const Result resumed = runner.run_into(protocol, parts, watch).value(), whole = runner.run(protocol);
+    EXPECT_EQ(first.total, stopped.total);
+    EXPECT_GE(first.done, stopped.done);
+    EXPECT_EQ(resumed.file("organs.csv"), whole.file("organs.csv"));
+    EXPECT_TRUE(resumed.array("images/total").values == whole.array("images/total").values);
+    return;
+  }
+  FAIL() << "no seed needed a repeat";
+}
+
+TEST(ProjectionCommands, DescribeTheScannersOutput) {
+  const Scratch folder;
+  folder.write("views.yaml", protocol_text(kSmallScan, as_views({"scan.mas_per_rotation=137"})).dump());
+  EXPECT_THAT(kerma(folder, "check views.yaml").out, testing::ContainsRegex("Output +[^\n]*137 mAs"));
 }
 
 TEST(ProjectionCommands, GiveAnImagesEfficiency) {

@@ -197,11 +197,15 @@ void add_scan(const ct::Scan& scan, std::vector<Headline>& lines) {
         scan.body->centroid_mm.x, scan.body->centroid_mm.y, scan.body->water_equivalent_diameter_mm);
   }
   lines.push_back({"Rotation axis", axis});
-  if (scan.modulation) lines.push_back({"Current", describe_modulation(*scan.modulation)});
-  lines.push_back({"Output", describe_output(scan)});
+  add_exposure(scan, lines);
 }
 
 }  // namespace
+
+void add_exposure(const ct::Scan& scan, std::vector<Headline>& lines) {
+  if (scan.modulation) lines.push_back({"Current", describe_modulation(*scan.modulation)});
+  lines.push_back({"Output", describe_output(scan)});
+}
 
 std::string describe_beam(const ct::ScanNames& names) {
   const bool has_filter = !names.filter.empty() && !same_letters(names.filter, "none");

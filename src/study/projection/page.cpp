@@ -7,6 +7,7 @@
 #include "study/common/page.hpp"
 #include "study/common/spectrum_chart.hpp"
 #include "study/ct/current_report.hpp"
+#include "study/ct/scan_description.hpp"
 #include "study/ct/scan_picture.hpp"
 #include "study/projection/image_names.hpp"
 
@@ -53,7 +54,7 @@ std::vector<Headline> describe_protocol(const Protocol& protocol) {
   if (const std::optional<ct::Scan>& scan = protocol.scan)
     beam = fmt::format("the fan of {}: {:.3g} degrees, and {:g} mm wide at the isocentre",
                        scan->names.scanner, degrees(scan->tube.fan_angle), scan->tube.width_mm);
-  return {
+  std::vector<Headline> lines = {
       {"Phantom", fmt::format("{} labels, from {} to {} mm", protocol.phantom.labels.size(),
                               describe_point(box.low), describe_point(box.high))},
       {"Views", fmt::format("{}, each of {}{:g} histories. The rest describes the first.",
@@ -67,6 +68,8 @@ std::vector<Headline> describe_protocol(const Protocol& protocol) {
            "{} x {} pixels over {:g} x {:g} mm around {} mm. It counts photons that cross it towards {}.",
            protocol.columns, protocol.rows, detector.width_mm, detector.height_mm,
            describe_point(detector.centre_mm), describe_point(view.onward))}};
+  if (protocol.scan) add_exposure(*protocol.scan, lines);
+  return lines;
 }
 
 std::string projection_picture(const Protocol& protocol) {

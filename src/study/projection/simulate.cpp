@@ -1,5 +1,7 @@
 #include "study/projection/simulate.hpp"
 
+#include <bit>
+
 #include "dose/dose_map.hpp"
 #include "result/estimates.hpp"
 #include "study/ct/doses.hpp"
@@ -205,47 +207,97 @@ class ViewRun {
   std::optional<RayTracer> tracer_;
 };
 
-// Every view must get the same number of histories, so that number is found before the first view, from short
-// trial runs. They depend on the protocol alone, so a resumed run finds the same number. If the run still
-// misses its precision, it is repeated with more histories.
-ResultData run_views_to_precision(const Problem& problem, const ct::Precision& precision,
-                                  const RunContext& context) {
-  constexpr double kFirstTrial = 1e6, kMargin = 1.5, kMostGrowth = 30;
-  const Protocol& protocol = problem.protocol();
-  const std::uint64_t cap = protocol.histories_per_view();
-  const auto within_limits = [&](double count) {
-    return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(std::min(count, static_cast<double>(cap))),
-                                     protocol.run.batches, cap);
-  };
-  // Returns the factor by which the histories must grow.
-  const auto growth_after = [&](const ResultData& result) {
-    return std::pow(ct::excess_error(precision, result), 2);
-  };
-  std::uint64_t per_view = within_limits(kFirstTrial / static_cast<double>(protocol.views.size()));
-  for (bool is_known = false; !is_known && per_view < cap;) {
-    const double growth =
-        kMargin * growth_after(ViewRun(problem, per_view, context.for_auxiliary_run(), false).run());
-    is_known = growth <= kMostGrowth;
-    per_view = within_limits(static_cast<double>(per_view) *
-                             (is_known ? std::max(1.0, growth) : std::min(growth / 5, kMostGrowth)));
+// Runs several views to a precision. Every view must get the same number of histories, so that number is
+// found before the first view, from short trial runs. If the run still misses its precision, it is repeated
+// with more histories. The last word among the cells of a checkpoint is the number that each view was to get.
+class PreciseViews {
+ public:
+  PreciseViews(const Problem& problem, const ct::Precision& precision, RunContext context)
+      : problem_(problem),
+        precision_(precision),
+        context_(std::move(context)),
+        cap_(problem.protocol().histories_per_view()) {}
+
+  ResultData run() {
+    std::uint64_t per_view = take_resumed_count();
+    if (per_view == 0) per_view = count_from_trials();
+    for (;;) {
+      ResultData result = run_views(per_view);
+      if (growth_after(result) <= 1 || per_view == cap_) {
+        ct::state_precision(precision_, problem_.protocol().run.histories, result);
+        return result;
+      }
+      per_view = within_limits(static_cast<double>(per_view) * kMargin * growth_after(result));
+    }
   }
-  ResultData result = ViewRun(problem, per_view, context).run();
-  while (growth_after(result) > 1 && per_view < cap) {
-    per_view = within_limits(static_cast<double>(per_view) * kMargin * growth_after(result));
-    RunContext again = context.for_auxiliary_run();
-    again.report = context.report;
-    result = ViewRun(problem, per_view, again).run();
+
+ private:
+  static constexpr double kFirstTrial = 1e6, kMargin = 1.5, kMostGrowth = 30;
+
+  std::uint64_t within_limits(double per_view) const {
+    return std::clamp<std::uint64_t>(
+        static_cast<std::uint64_t>(std::min(per_view, static_cast<double>(cap_))),
+        problem_.protocol().run.batches, cap_);
   }
-  ct::state_precision(precision, protocol.run.histories, result);
-  return result;
-}
+
+  // Returns the factor by which the histories must grow. The root decides, since ranks may round differently.
+  double growth_after(const ResultData& result) const {
+    const double growth = std::pow(ct::excess_error(precision_, result), 2);
+    return std::bit_cast<double>(context_.comm.broadcast(std::bit_cast<std::uint64_t>(growth)));
+  }
+
+  // Returns 0 if there is no checkpoint.
+  std::uint64_t take_resumed_count() {
+    std::vector<std::uint64_t>& cells = context_.restart.earlier.cells;
+    std::uint64_t per_view = 0;
+    if (!cells.empty()) {
+      per_view = within_limits(static_cast<double>(cells.back()));
+      cells.pop_back();
+    }
+    return context_.comm.broadcast(per_view);
+  }
+
+  std::uint64_t count_from_trials() const {
+    std::uint64_t per_view =
+        within_limits(kFirstTrial / static_cast<double>(problem_.protocol().views.size()));
+    for (bool is_known = false; !is_known && per_view < cap_;) {
+      const double growth =
+          kMargin * growth_after(ViewRun(problem_, per_view, context_.for_auxiliary_run(), false).run());
+      is_known = growth <= kMostGrowth;
+      per_view = within_limits(static_cast<double>(per_view) *
+                               (is_known ? std::max(1.0, growth) : std::min(growth / 5, kMostGrowth)));
+    }
+    return per_view;
+  }
+
+  // Only the first call goes on from the checkpoint.
+  ResultData run_views(std::uint64_t per_view) {
+    RunState earlier = std::exchange(context_.restart.earlier, {});
+    RunContext context = context_;
+    context.restart.earlier = std::move(earlier);
+    if (context.restart.save) {
+      context.restart.save = [this, per_view](RunState state) {
+        state.cells.push_back(per_view);
+        context_.restart.save(state);
+      };
+    }
+    ResultData result = ViewRun(problem_, per_view, std::move(context)).run();
+    result.restart.state.cells.push_back(per_view);
+    return result;
+  }
+
+  const Problem& problem_;
+  const ct::Precision& precision_;
+  RunContext context_;
+  std::uint64_t cap_;
+};
 
 }  // namespace
 
 ResultData simulate(const Problem& problem, RunContext context) {
   const Protocol& protocol = problem.protocol();
   if (protocol.run.precision && protocol.views.size() > 1)
-    return run_views_to_precision(problem, *protocol.run.precision, context);
+    return PreciseViews(problem, *protocol.run.precision, std::move(context)).run();
   return ViewRun(problem, protocol.histories_per_view(), std::move(context)).run();
 }
 

@@ -1,9 +1,10 @@
 #include "workflow/protocols/speed_table.hpp"
-#include "study/projection/image_names.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
+
+#include "study/projection/image_names.hpp"
 
 namespace kerma {
 
@@ -20,6 +21,7 @@ class Efficiency {
   }
 
   std::string text(double seconds, const char* noun) const {
+    if (tallies_ == 0) return "none, as there are no organs or labels to take it over";
     if (scored_ == 0) return "none, as nothing was scored";
     return fmt::format("{:.4g} a second, over {} of {} {}",
                        1 / (std::exp(log_sum_ / static_cast<double>(scored_)) * seconds), scored_, tallies_,
