@@ -103,7 +103,8 @@ PhantomData read_named_phantom(Node value, const Material& surroundings, Extent 
                                ? "see kerma phantom list"
                                : nearest(typed, names) + " is nearest; see kerma phantom list"));
   }
-  if (format_of(path) == Format::kOther)
+  const bool is_raw = matches_wildcard(typed, "*.raw") || matches_wildcard(typed, "*.raw.gz");
+  if (format_of(path) == Format::kOther && !is_raw)
     return read_phantom_keys(Node::read(path, inputs), surroundings, extent, inputs);
   Node keys = Node::parse("{}", path.string());
   keys.set_text("file", path.string(), "phantom");

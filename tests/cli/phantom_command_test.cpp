@@ -84,6 +84,8 @@ TEST_F(PhantomCommand, InfoGivesMassesCentroidsAndAPicture) {
   EXPECT_THAT(run("info figure.yaml --set voxel_mm=").out, testing::ContainsRegex("liver +64 +-2[45]"));
   expect_refused("info figure.yaml --csv organs.csv", "organs.csv");
   expect_refused("info dult-male", "adult-male is nearest");
+  folder.write("bare.raw", std::string(64, '\0'));
+  expect_refused("info bare.raw", "a raw array of labels needs `shape` and `voxel_mm`");
 }
 
 TEST_F(PhantomCommand, ListsSetsOfPhantomsThatExist) {
