@@ -16,8 +16,6 @@ namespace kerma {
 namespace {
 
 using Skeleton = std::vector<BoneLabel>;
-using ResponsesBySite = std::map<std::uint32_t, SkeletalResponse>;
-
 // The reference male has 580 g of endosteum (ICRP Publication 133) in the 5904 g of spongiosa and medullary
 // cavities of his phantom. This ratio sets the mass that is reported for bone surface, and cancels out of its
 // dose.

@@ -114,7 +114,7 @@ TissueKerma::TissueKerma(const PhantomData& phantom, const std::vector<LabelInde
 }
 
 TissueShares TissueKerma::shares(const Spectrum& incident) const {
-  if (enhanced_.empty()) return {};
+  if (!has_iodine()) return {};
   const std::vector<double> fluence = fluence_in_trunk(incident);
   std::vector<double> photoelectric(kTopKeV);
   for (std::size_t keV = 2; keV < kTopKeV; ++keV) {

@@ -27,6 +27,7 @@ class TissueKerma {
   // `dosimeters` are the labels that score air kerma, in sorted order. Their scores need no correction.
   TissueKerma(const PhantomData& phantom, const std::vector<LabelIndex>& dosimeters, PhysicsOptions physics);
 
+  bool has_iodine() const { return !enhanced_.empty(); }
   // Returns the shares for a body on which this spectrum falls.
   TissueShares shares(const Spectrum& incident) const;
 

@@ -35,7 +35,7 @@ Vectors widest_vectors() {
 
 std::string describe_cpu(int threads) {
   constexpr std::array kVectors = {"", " with AVX2", " with AVX-512"};
-  const std::string model = model_name();
+  static const std::string model = model_name();
   return fmt::format("CPU, {} thread{}{}{}{}", threads, threads == 1 ? "" : "s", model.empty() ? "" : " of ",
                      model, kVectors.at(static_cast<std::size_t>(widest_vectors())));
 }

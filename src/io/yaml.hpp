@@ -28,6 +28,10 @@ class Node {
   using Names = std::vector<std::string>;
 
   static Node read(const std::filesystem::path& path, InputFiles& inputs);
+  // Returns what a file has under these nested keys, if anything. For a small part of a file that has been
+  // read before, this is much quicker than read.
+  static std::optional<Node> read_part(const std::filesystem::path& path, const Names& keys,
+                                       InputFiles& inputs);
   // Parses YAML text. `source` names the text in messages, and the paths within the text are relative to
   // `folder`.
   static Node parse(const std::string& text, const std::string& source,

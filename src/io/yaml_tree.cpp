@@ -128,6 +128,11 @@ class Node::Printer {
 };
 
 Node Node::read(const std::filesystem::path& path, InputFiles& inputs) {
+  return read_part(path, {}, inputs).value();
+}
+
+std::optional<Node> Node::read_part(const std::filesystem::path& path, const Names& keys,
+                                    InputFiles& inputs) {
   struct Parsed {
     Node tree;
     std::size_t characters;
@@ -138,7 +143,12 @@ Node Node::read(const std::filesystem::path& path, InputFiles& inputs) {
   const auto parsed = inputs.cache().get<Parsed>("YAML", path.string() + "\n" + read->file.sha256, [&] {
     return Parsed{parse(read->text, path.string(), path.parent_path()), read->text.size()};
   });
-  return parsed->tree.clone();
+  std::optional<Node> part = parsed->tree;
+  for (const std::string& key : keys) {
+    part = part->find(key);
+    if (!part) return std::nullopt;
+  }
+  return part->clone();
 }
 
 Node Node::parse(const std::string& text, const std::string& source, const std::filesystem::path& folder) {

@@ -47,7 +47,7 @@ Arms place_arms(Node protocol, InputFiles& inputs) {
   if (!name || name->is_empty() || name->is_list()) return Arms::kAsGiven;
   const Node keys = phantom.is_mapping() ? phantom : Node::parse("{}", "no keys");
   InputFiles family_files = inputs.fresh();
-  const std::optional<Person> member = read_person(read_family(family_files), *name, keys, family_files);
+  const std::optional<Person> member = read_person(*name, keys, family_files);
   if (!member) return Arms::kAsGiven;
   if (!wanted_up || keys.find("arms") || matches_wildcard(name->text(), "*-arms-*"))
     return member->arms_up ? Arms::kUp : Arms::kDown;

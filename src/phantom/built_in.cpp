@@ -151,13 +151,13 @@ std::optional<PhantomData> read_built_in(Node value, const Material& surrounding
   // The family's file counts as an input only if one of its bodies is chosen, so it is first read without
   // being recorded.
   InputFiles unrecorded = inputs.fresh();
-  const Node family = read_family(unrecorded);
-  if (const std::optional<Person> person = read_person(family, name, keys, unrecorded)) {
+  if (const std::optional<Person> person = read_person(name, keys, unrecorded)) {
     inputs.add(unrecorded);
     return read_body(*person, name, keys, surroundings, inputs);
   }
   if (const auto file = files.find(lower_case(name.text())); file != files.end())
     return read_built_in_file(file->second, keys, surroundings, inputs);
+  const Node family = read_family(unrecorded);
   if (const std::optional<Node> set = family.at("sets").find(name.text())) {
     name.fail(fmt::format("{} is a set of {} phantoms, but one is needed here; choose from {}", given,
                           set->items().size(), fmt::join(read_text_list(*set), ", ")));

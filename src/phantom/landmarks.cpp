@@ -50,22 +50,34 @@ void read_examinations(Node mapping, const std::vector<InputFile>& files, std::v
   }
 }
 
+// Returns the built-in ranges. Nearly every run needs them, so they are kept while their files stay the same.
 std::vector<Examination> known_examinations(const InputFiles& inputs) {
-  const std::filesystem::path folder = inputs.data_folder() / "phantoms/landmarks";
-  std::vector<Examination> all;
-  // The standard ranges are as fixed as the code, so their file is not recorded.
-  InputFiles unrecorded = inputs.fresh();
-  read_examinations(Node::read(folder / "standard.yaml", unrecorded), {}, all);
+  struct Known {
+    std::vector<Examination> all;
+    std::size_t bytes() const { return all.size() * sizeof(Examination); }
+  };
+  const std::filesystem::path folder = inputs.data_folder() / "phantoms/landmarks",
+                              standard = folder / "standard.yaml";
   std::set<std::filesystem::path> others;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (entry.path().extension() == ".yaml" && entry.path().stem() != "standard") others.insert(entry.path());
+    if (entry.path().extension() == ".yaml" && entry.path() != standard) others.insert(entry.path());
   }
-  for (const std::filesystem::path& path : others) {
-    InputFiles own = inputs.fresh();
-    const Node file = Node::read(path, own);
-    read_examinations(file, own.files(), all);
-  }
-  return all;
+  // The standard ranges are as fixed as the code, so their file is not recorded.
+  InputFiles unrecorded = inputs.fresh();
+  std::string key = unrecorded.read_digested(standard)->file.sha256;
+  for (const std::filesystem::path& path : others)
+    key += path.string() + unrecorded.read_digested(path)->file.sha256;
+  const auto read = [&] {
+    Known known;
+    read_examinations(Node::read(standard, unrecorded), {}, known.all);
+    for (const std::filesystem::path& path : others) {
+      InputFiles own = inputs.fresh();
+      const Node file = Node::read(path, own);
+      read_examinations(file, own.files(), known.all);
+    }
+    return known;
+  };
+  return unrecorded.cache().get<Known>("ranges", key, read)->all;
 }
 
 // Returns the labels of the landmark's part, and the words by which a message names it.

@@ -115,46 +115,51 @@ void complete_from_average(ResponseFunction& function, const ResponseFunction& a
   }
 }
 
-// Every run reads these tables, and parsing them takes about a third of the time for its whole protocol.
-ResponseTable cached_response_columns(const DigestedText& read, const std::string& source, Cache& cache) {
+ResponsesBySite responses_of(const ResponseTable& table, const std::string& source) {
+  ResponsesBySite responses;
+  for (const auto& [site, values_by_energy] : table) {
+    const std::string where =
+        fmt::format("{}: the response{} of", source, site > 0 ? fmt::format(" at site {}", site) : "");
+    responses[site] = {function_of(values_by_energy, 0, where + " red marrow"),
+                       function_of(values_by_energy, 1, where + " endosteum")};
+  }
+  if (responses.empty()) throw InputError(source + ": the table has no rows");
+  return responses;
+}
+
+// Every run reads the built-in tables, and parsing them would take a third of the time for its whole
+// protocol.
+ResponsesBySite built_in_responses(const std::string& name, InputFiles& inputs) {
   struct Parsed {
-    ResponseTable table;
+    ResponsesBySite responses;
     std::size_t characters;
     std::size_t bytes() const { return 4 * characters; }
   };
-  const auto parse = [&] { return Parsed{read_response_columns(read.text, source), read.text.size()}; };
-  return cache.get<Parsed>("skeletal response", read.file.sha256, parse)->table;
+  const std::filesystem::path path = inputs.data_folder() / "phantoms/skeleton" / name;
+  const std::shared_ptr<const DigestedText> read = inputs.read_digested(path);
+  const auto parse = [&] {
+    return Parsed{responses_of(read_response_columns(read->text, path.string()), path.string()),
+                  read->text.size()};
+  };
+  return inputs.cache().get<Parsed>("skeletal response", read->file.sha256, parse)->responses;
 }
 
 }  // namespace
 
-std::map<std::uint32_t, SkeletalResponse> read_skeletal_responses(const std::filesystem::path& path,
-                                                                  InputFiles& inputs) {
-  const std::shared_ptr<const DigestedText> read = inputs.read_digested(path);
-  const std::string& text = read->text;
-  const bool wide = std::ranges::any_of(split(text, '\n'), is_wide_row);
-  std::map<std::uint32_t, SkeletalResponse> responses;
-  for (const auto& [site, values_by_energy] :
-       wide ? read_wide_rows(text, path.string(), inputs)
-            : cached_response_columns(*read, path.string(), inputs.cache())) {
-    const std::string where =
-        fmt::format("{}: the response{} of", path.string(), site > 0 ? fmt::format(" at site {}", site) : "");
-    responses[site] = {function_of(values_by_energy, 0, where + " red marrow"),
-                       function_of(values_by_energy, 1, where + " endosteum")};
-  }
-  if (responses.empty()) throw InputError(path.string() + ": the table has no rows");
-  return responses;
+ResponsesBySite read_skeletal_responses(const std::filesystem::path& path, InputFiles& inputs) {
+  const std::string text = inputs.read_text(path), source = path.string();
+  const bool is_wide = std::ranges::any_of(split(text, '\n'), is_wide_row);
+  return responses_of(is_wide ? read_wide_rows(text, source, inputs) : read_response_columns(text, source),
+                      source);
 }
 
 SkeletalResponse average_skeletal_response(InputFiles& inputs) {
-  return read_skeletal_responses(inputs.data_folder() / "phantoms/skeleton/average-response.csv", inputs)
-      .at(0);
+  return built_in_responses("average-response.csv", inputs).at(0);
 }
 
-std::map<std::uint32_t, SkeletalResponse> skeletal_responses_by_site(InputFiles& inputs) {
+ResponsesBySite skeletal_responses_by_site(InputFiles& inputs) {
   const SkeletalResponse average = average_skeletal_response(inputs);
-  std::map<std::uint32_t, SkeletalResponse> responses =
-      read_skeletal_responses(inputs.data_folder() / "phantoms/skeleton/response-by-site.csv", inputs);
+  ResponsesBySite responses = built_in_responses("response-by-site.csv", inputs);
   for (auto& [site, response] : responses) {
     complete_from_average(response.marrow, average.marrow);
     complete_from_average(response.surface, average.surface);

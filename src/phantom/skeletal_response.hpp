@@ -10,10 +10,11 @@
 
 namespace kerma {
 
+using ResponsesBySite = std::map<std::uint32_t, SkeletalResponse>;
+
 // Reads a file of response functions, and returns them by the bone site's id in ICRP 110. A file without
 // sites gives one entry, for site 0.
-std::map<std::uint32_t, SkeletalResponse> read_skeletal_responses(const std::filesystem::path& path,
-                                                                  InputFiles& inputs);
+ResponsesBySite read_skeletal_responses(const std::filesystem::path& path, InputFiles& inputs);
 
 // Returns the built-in functions for the skeleton as a whole.
 SkeletalResponse average_skeletal_response(InputFiles& inputs);
@@ -21,6 +22,6 @@ SkeletalResponse average_skeletal_response(InputFiles& inputs);
 // Returns the built-in functions for each bone site, and the skeleton's average for site 0. The average is
 // also used above the highest energy of a site's table, and for a child's red marrow at a site where adults
 // have none.
-std::map<std::uint32_t, SkeletalResponse> skeletal_responses_by_site(InputFiles& inputs);
+ResponsesBySite skeletal_responses_by_site(InputFiles& inputs);
 
 }  // namespace kerma

@@ -191,11 +191,10 @@ TEST(Family, ListsItsMembersAndSets) {
     EXPECT_THAT(listed[person.name], testing::HasSubstr(fmt::format(" {:g} kg", person.kg)));
   EXPECT_THAT(listed["ctdi-16"], testing::StartsWith("The 16 cm CTDI phantom"));
 
-  const Node family = read_family(inputs);
   std::map<std::string, std::vector<double>> masses_kg;
   for (const PhantomSet& set : phantom_sets(inputs)) {
     for (const std::string& name : set.members) {
-      const auto choice = read_person(family, Node::parse(name, "name"), Node::parse("{}", "keys"), inputs);
+      const auto choice = read_person(Node::parse(name, "name"), Node::parse("{}", "keys"), inputs);
       masses_kg[set.name].push_back(choice ? choice->mass_kg : 0);
     }
     EXPECT_THAT(masses_kg[set.name], testing::Each(testing::Gt(0))) << set.name;

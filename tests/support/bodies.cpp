@@ -84,7 +84,7 @@ Body body_of(const std::string& yaml) {
   const Node value = Node::parse(yaml, "phantom"), family = read_family(inputs);
   const Node name = value.is_mapping() ? value.at("built_in") : value;
   const Person person =
-      read_person(family, name, value.is_mapping() ? value : Node::parse("{}", "keys"), inputs).value();
+      read_person(name, value.is_mapping() ? value : Node::parse("{}", "keys"), inputs).value();
   return build_body(read_body_plan(family, person, air(), name, inputs));
 }
 

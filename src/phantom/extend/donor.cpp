@@ -23,9 +23,7 @@ Node donor_keys(const KnownOfPatient& wanted, bool arms_up, Person& person, cons
                                       wanted.is_female.value_or(false) ? "female" : "male",
                                       std::min(wanted.age_years.value_or(35), 90.0), arms_up ? "up" : "down"),
                           "the body beyond the images");
-  const auto read = [&] {
-    person = read_person(read_family(unrecorded), keys.at("built_in"), keys, unrecorded).value();
-  };
+  const auto read = [&] { person = read_person(keys.at("built_in"), keys, unrecorded).value(); };
   read();
   if (wanted.height_cm)
     keys.set_text(

@@ -8,6 +8,8 @@
 namespace kerma {
 namespace {
 
+constexpr const char* kFamilyFile = "family.yaml";
+
 // An adult's body mass index may lie within these limits. A child's limits are in the same proportion to the
 // median for its age as these are to the reference woman's.
 constexpr double kLeastBmi = 14, kMostBmi = 60;
@@ -89,7 +91,7 @@ std::pair<double, double> mass_limits_kg(const MedianSize& median, const MedianS
 }
 
 Node read_family(InputFiles& inputs) {
-  Node family = Node::read(family_file("family.yaml", inputs), inputs);
+  Node family = Node::read(family_file(kFamilyFile, inputs), inputs);
   family.allow({"base", "members", "sets", "groups", "arms_up", "fat", "fat_with_arms_down", "without_fat",
                 "wasting", "covered"});
   return family;
@@ -100,9 +102,10 @@ Node::Names person_keys() {
           "range", "pregnant_weeks", "arms"};
 }
 
-std::optional<Person> read_person(Node family, Node name, Node keys, InputFiles& inputs) {
+std::optional<Person> read_person(Node name, Node keys, InputFiles& inputs) {
   const PersonName parts = split_name(lower_case(name.text()));
-  const std::optional<Node> member = family.at("members").find(parts.member);
+  const std::optional<Node> member =
+      Node::read_part(family_file(kFamilyFile, inputs), {"members", parts.member}, inputs);
   if (!member && parts.member != "person") return std::nullopt;
   if (member)
     keys.forbid({"sex", "age_years"}, "to a member of the family, which has its own; use built_in: person");

@@ -36,7 +36,7 @@ struct Person {
 // Reads a name such as adult-male-142kg-arms-up or `person`, with the further keys in the mapping `keys`.
 // Returns nothing unless the name is `person` or that of a member, followed at most by a height, a mass and a
 // position of the arms.
-std::optional<Person> read_person(Node family, Node name, Node keys, InputFiles& inputs);
+std::optional<Person> read_person(Node name, Node keys, InputFiles& inputs);
 
 // Throws InputError, at `cause`, unless the person can have this mass. `subject` starts the message.
 void check_person_mass(const Person& person, double mass_kg, Node cause, const std::string& subject);

@@ -23,7 +23,7 @@ class ProgressBar:
     """Counts the steps of work that has them, such as the cases of a sweep, and otherwise the histories."""
 
     def __init__(self, is_shown: bool | None) -> None:
-        self._is_shown = _is_watched() if is_shown is None else is_shown
+        self.is_shown = _is_watched() if is_shown is None else is_shown
         self._started = time.monotonic()
         self._bar: Any = None
         self._unit = ""
@@ -51,7 +51,7 @@ class ProgressBar:
         if unit != self._unit or (unit == "histories" and self._bar is not None and done < self._bar.n):
             self._close()
         self._unit = unit
-        if not self._is_shown or time.monotonic() - self._started < _QUIET_SECONDS:
+        if not self.is_shown or time.monotonic() - self._started < _QUIET_SECONDS:
             return
         if self._bar is None:
             from tqdm import tqdm

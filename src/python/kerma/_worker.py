@@ -55,10 +55,11 @@ class _Engine:
     """The library's runner, with the one thread that may use it."""
 
     def __init__(self, options: _core.RunnerOptions) -> None:
-        # The list holds the inbox of the call in progress. The log must not refer to `self`, since Python cannot
-        # collect a cycle that passes through the library.
-        inboxes = self.inboxes = [Inbox()]
-        self.runner = _core.Runner(options, lambda message: inboxes[0].put(message))
+        # The list holds whatever receives the messages of the call in progress. The log must not refer to `self`, since
+        # Python cannot collect a cycle that passes through the library.
+        receivers: list[Callable[[_core.Message], None]] = [lambda _: None]
+        self.receivers = receivers
+        self.runner = _core.Runner(options, lambda message: receivers[0](message))
         self.thread = ThreadPoolExecutor(1, "kerma")
         self.process = os.getpid()
 
@@ -79,18 +80,25 @@ class Worker:
     def call(self, work: Callable[[_core.Runner, _core.Control], T]) -> T:
         """Returns what `work` does. Any exception in this thread, such as Ctrl-C, first stops the work."""
         engine, inbox, control = self._started(), Inbox(), _core.Control()
-        if self._progress is not False:
+        bar = ProgressBar(False if callable(self._progress) else self._progress)
+        # Waking the caller's thread slows a loop over short scans, so it is sent only the news that it will show.
+        if bar.is_shown or callable(self._progress):
             control.report_to(inbox.put)
+        wants_status = bar.is_shown or _log.isEnabledFor(logging.INFO)
+
+        def receive(message: _core.Message) -> None:
+            if message.is_warning or wants_status:
+                inbox.put(message)
 
         def job() -> T:
-            engine.inboxes[0] = inbox
+            engine.receivers[0] = receive
             return work(engine.runner, control)
 
         future: Future[T] | None = None
         try:
             future = engine.thread.submit(job)
             future.add_done_callback(lambda _: inbox.put(None))
-            self._follow(inbox)
+            self._follow(inbox, bar)
         except BaseException:
             control.request_stop()
             if future is not None and not future.cancel():
@@ -122,8 +130,8 @@ class Worker:
                 self._engine = _Engine(self._options)
             return self._engine
 
-    def _follow(self, inbox: Inbox) -> None:
-        with ProgressBar(False if callable(self._progress) else self._progress) as bar:
+    def _follow(self, inbox: Inbox, bar: ProgressBar) -> None:
+        with bar:
             while True:
                 try:
                     news = inbox.get(timeout=_WAKE_SECONDS)

@@ -90,7 +90,7 @@ PhantomCtdi run_ctdi(const Tube& tube, const CtdiRequest& request, const std::st
 PhantomCtdi simulate_ctdi(const Tube& tube, const CtdiRequest& request, const RunContext& context,
                           InputFiles& inputs) {
   InputFiles phantom_inputs = inputs.fresh();
-  context.comm.on_all([&] { phantom_inputs.record(phantom_file(request, inputs)); });
+  context.comm.on_all([&] { phantom_inputs.read_digested(phantom_file(request, inputs)); });
   inputs.add(phantom_inputs);
   const std::string phantom_digest = Digest::of(phantom_inputs.digest(""), request.length_mm);
   return *inputs.ctdi_cache().get<PhantomCtdi>("CTDI", Digest::of(tube, request, phantom_digest), [&] {

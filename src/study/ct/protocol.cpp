@@ -32,6 +32,7 @@ void fit_to_parts(Node file, Protocol& protocol, InputFiles& inputs) {
 // tubes or of a series mixes the shares of its parts.
 void set_tissue_shares(Protocol& protocol) {
   Targets& targets = protocol.targets;
+  if (!targets.tissue_kerma.has_iodine()) return;
   if (const Scan* scan = protocol.scan()) {
     targets.tissue_shares = targets.tissue_kerma.shares(scan->tube.spectrum_along({}));
   } else if (const auto* beam = std::get_if<IdealBeam>(&protocol.source)) {

@@ -17,8 +17,7 @@ std::optional<Person> person_of(Node phantom, InputFiles inputs) {
   if (is_of_family_folder(phantom)) return ReferenceBody::read(phantom.clone(), inputs).person;
   const std::optional<Node> name = phantom.is_mapping() ? phantom.find("built_in") : phantom;
   if (!name) return std::nullopt;
-  return read_person(read_family(inputs), *name, phantom.is_mapping() ? phantom : Node::parse("{}", ""),
-                     inputs);
+  return read_person(*name, phantom.is_mapping() ? phantom : Node::parse("{}", ""), inputs);
 }
 
 // If the phantom is of a known person, this fills in its sex, its age, its height, its group and whether it
