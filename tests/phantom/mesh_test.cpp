@@ -130,9 +130,10 @@ TEST_F(MeshFiles, AreStoredAsTheyAreOrVoxelised) {
   folder.write("m.yaml", kMeshKeys);
   ASSERT_EQ(kerma(folder, "phantom import m.yaml --out m.h5").status, 0);
   expect_nested(load_phantom("m.h5", folder.path()));
-  const PhantomData voxels = load_phantom("{file: m.h5, voxel_mm: 0.25}", folder.path());
+  const PhantomData voxels = load_phantom("{file: m.h5, voxel_mm: 5}", folder.path());
   EXPECT_FALSE(voxels.geometry->is_exact());
-  EXPECT_NEAR(mass_of(voxels, "core"), 8, 0.3);
+  EXPECT_NEAR(mass_of(voxels, "core"), 8, 1e-4);
+  EXPECT_NEAR(mass_of(voxels, "rind"), 2 * 56, 1e-4);
   EXPECT_THAT(kerma(folder, "phantom derive m.h5 --mass-kg 1 --out x.h5").err, HasSubstr("--resample-mm"));
 }
 

@@ -36,7 +36,11 @@ void clear_reference_masses(const PhantomData& before, PhantomData& after) {
 
 PhantomData resampled(const PhantomData& phantom, const VoxelSize& size) {
   refuse_shields(phantom, size.where);
-  PhantomData result = Canvas(phantom, frame_filling(phantom.geometry->frame().bounds(), size)).phantom();
+  Bounds box = phantom.geometry->frame().bounds();
+  // A mesh's own grid has a margin. It is left out, so that the faces of a box are those of its voxels.
+  if (phantom.geometry->as_mesh() != nullptr)
+    box = bounds_of(label_bounds(phantom), body_labels(phantom)).value_or(box);
+  PhantomData result = Canvas(phantom, frame_filling(box, size)).phantom();
   for (Organ& organ : result.organs) {
     if (organ.reference_mass_g == 0) organ.reference_mass_g = phantom.mass_g(organ.labels);
   }
