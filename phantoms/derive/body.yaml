@@ -4,6 +4,7 @@
 arms: ["*, arms", "*_arms", "*_arms_*", "* arms", "* arms *", "Humeri*", "Ulnae*", "Wrists*", "*_arm", "*_arm_*", "*forearm*", "*_hand",
        "*_hand_*", "*humer*", "*_elbow"]
 upper_arm_bones: ["*humer*"]
+cartilage: ["*cartilage*"]
 
 # A label is of the first of these tissues whose pattern it matches. Any other keeps its shape, as bones and organs do.
 tissues:
@@ -22,3 +23,6 @@ fat:
   # These are relative to the thickest of that fat: the fat on the upper arms, and the way by which visceral fat moves the navel.
   on_arms: 0.3
   visceral: 0.9
+  # Arms that were taken away have this fraction of a change in mass, relative to their share of the body's mass. It is that of
+  # the raised arms of the ICRP Publication 110 adults.
+  in_absent_arms: 0.7

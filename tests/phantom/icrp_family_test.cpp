@@ -39,6 +39,19 @@ class IcrpFamily : public testing::Test {
     return depth;
   }
 
+  // Counts the voxels of these labels that have the surroundings in front of them.
+  static int bare_voxels(const PhantomData& phantom, const std::vector<LabelIndex>& labels) {
+    const GridFrame& frame = phantom.geometry->frame();
+    int count = 0;
+    frame.for_each_voxel(bounds_of(label_bounds(phantom), labels).value_or(Bounds{}),
+                         [&](std::size_t, Vec3d at) {
+                           if (std::ranges::count(labels, phantom.geometry->label_at(at)) > 0 &&
+                               !phantom.is_body(frame.nearest_voxel(at - Vec3d{0, frame.voxel_mm.y, 0})))
+                             ++count;
+                         });
+    return count;
+  }
+
   Scratch folder;
 };
 
@@ -56,6 +69,8 @@ TEST_F(IcrpFamily, KeepsItsOrgansFromLeanToObese) {
       }
       EXPECT_FALSE(std::ranges::any_of(fitted.labels, &Label::is_cut));
       EXPECT_LT(depth_mm(fitted, "breast"), 8);
+      EXPECT_LE(bare_voxels(fitted, organ(fitted, "breast").labels),
+                bare_voxels(own, organ(own, "breast").labels));
       if (find_organ(own, "testes") != nullptr) {
         EXPECT_LT(depth_mm(fitted, "testes"), depth_mm(own, "testes") + 15);
       }
@@ -136,6 +151,40 @@ TEST_F(IcrpFamily, LosesItsArmsWithoutStumpsAndKeepsTheirMass) {
       kerma(folder, "run chest --phantom none.h5 --histories 1e4 --set dose.absolute=false --out r").status,
       0);
   EXPECT_THAT(folder.read("r/organs.csv"), testing::ContainsRegex("\nred_marrow,1169\\.[0-9]"));
+}
+
+TEST_F(IcrpFamily, HasTheSameTrunkWithRaisedArmsAndWithNone) {
+  for (const auto& [sex, mass_kg] : {std::pair("male", 139), std::pair("female", 100)}) {
+    folder.write("own.yaml", keys(fmt::format("sex: {}", sex)));
+    const auto derived = [&, kg = mass_kg](const char* arms) {
+      EXPECT_EQ(
+          kerma(folder, fmt::format("phantom derive own.yaml {} --mass-kg {} --out p.h5 --force", arms, kg))
+              .status,
+          0);
+      return load_phantom("p.h5", folder.path());
+    };
+    const auto diameter_mm = [](const PhantomData& phantom) {
+      return body_size(phantom, 200, 400).value_or(BodySize{}).water_equivalent_diameter_mm;
+    };
+    const PhantomData raised = derived("--arms-up"), none = derived("--no-arms");
+    EXPECT_NEAR(diameter_mm(none) / diameter_mm(raised), 1, 0.005) << sex;
+    EXPECT_NEAR(none.mass_g(person_labels(none)) / 1000 / mass_kg, 1, 0.01);
+  }
+}
+
+TEST_F(IcrpFamily, LeavesNoCartilageWhereItsArmsHung) {
+  const auto count_beside_chest = [](const PhantomData& phantom) {
+    const std::vector<LabelIndex> cartilage = labels_named(phantom, {"Cartilage*"});
+    std::ptrdiff_t count = 0;
+    phantom.geometry->frame().for_each_voxel(
+        {{-250, -100, 490}, {250, 100, 535}}, [&](std::size_t, Vec3d at) {
+          // The shoulder blades lie nearer to the midline.
+          if (std::abs(at.x) > 140) count += std::ranges::count(cartilage, phantom.geometry->label_at(at));
+        });
+    return count;
+  };
+  EXPECT_GT(count_beside_chest(body("sex: female")), 50);
+  EXPECT_EQ(count_beside_chest(body("sex: female, arms: up")), 0);
 }
 
 TEST_F(IcrpFamily, FitsAWaterEquivalentDiameter) {

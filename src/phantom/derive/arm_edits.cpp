@@ -77,19 +77,23 @@ std::vector<bool> flesh_of_arms(const Canvas& slab, const ArmedBody& body, const
   const std::vector<Tissue> tissues = model.tissues_of(slab.set.labels);
   const std::vector<bool> is_bone =
                               flags_of(labels_named(body.phantom, model.upper_arm_bones), tissues.size()),
+                          is_cartilage =
+                              flags_of(labels_named(body.phantom, model.cartilage), tissues.size()),
                           is_arm = flags_of(body.arms, tissues.size());
+  const double reach_mm = kArmReach * stature_mm, fin_mm = kThinnestTrunk * stature_mm / 2;
+  const std::vector<float> to_bone =
+      squared_gaps_in_slices(slab, [&](std::size_t voxel) { return is_bone[slab.rows[voxel]]; });
   const auto is_trunk = [&](std::size_t voxel) {
     return !is_arm[slab.rows[voxel]] && tissues[slab.rows[voxel]] != Tissue::kGas;
   };
+  // The cartilage on the humerus goes with the flesh around it.
   const auto is_flesh = [&](std::size_t voxel) {
-    return is_trunk(voxel) &&
-           (is_soft(tissues[slab.rows[voxel]]) || tissues[slab.rows[voxel]] == Tissue::kWithinFat);
+    const std::uint16_t label = slab.rows[voxel];
+    return is_trunk(voxel) && (is_soft(tissues[label]) || tissues[label] == Tissue::kWithinFat ||
+                               (is_cartilage[label] && to_bone[voxel] < reach_mm * reach_mm / 9));
   };
-  const std::vector<float> to_bone =
-      squared_gaps_in_slices(slab, [&](std::size_t voxel) { return is_bone[slab.rows[voxel]]; });
   const std::vector<float> to_trunk =
       squared_gaps_in_slices(slab, [&](std::size_t voxel) { return is_trunk(voxel) && !is_flesh(voxel); });
-  const double reach_mm = kArmReach * stature_mm, fin_mm = kThinnestTrunk * stature_mm / 2;
   std::vector<bool> marks(slab.rows.size());
   // Flesh that lies further from the trunk than from the bone is the arm's at any distance.
   for (std::size_t voxel = 0; voxel < marks.size(); ++voxel)

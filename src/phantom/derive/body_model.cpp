@@ -20,13 +20,11 @@ bool matches_any(const Label& label, const std::vector<std::string>& patterns) {
 BodyModel BodyModel::read(InputFiles& inputs) {
   const Node file = Node::read(inputs.data_folder() / "phantoms/derive/body.yaml", inputs),
              fat = file.at("fat");
-  BodyModel model = {read_text_list(file.at("arms")),
-                     read_text_list(file.at("upper_arm_bones")),
-                     {},
-                     read_material(fat.at("material")),
-                     {},
-                     fat.at("on_arms").number(0, 1),
-                     fat.at("visceral").number(0, 2)};
+  BodyModel model = {read_text_list(file.at("arms")),      read_text_list(file.at("upper_arm_bones")),
+                     read_text_list(file.at("cartilage")), {},
+                     read_material(fat.at("material")),    {},
+                     fat.at("on_arms").number(0, 1),       fat.at("visceral").number(0, 2),
+                     fat.at("in_absent_arms").number(0, 2)};
   for (const char* tissue : {"outer_organs", "skin", "fat", "muscle", "within_fat"})
     model.tissues.push_back(read_text_list(file.at("tissues").at(tissue)));
   const Node profile = fat.at("thickness");

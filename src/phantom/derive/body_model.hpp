@@ -27,13 +27,14 @@ inline bool is_soft(Tissue tissue) {
 
 struct BodyModel {
   // In these patterns of labels' names, * stands for any text.
-  std::vector<std::string> arms, upper_arm_bones;
+  std::vector<std::string> arms, upper_arm_bones, cartilage;
   std::vector<std::vector<std::string>> tissues;
   Material fat;
   // Each point holds a height as a fraction of an adult's stature, and the added fat's relative thickness
   // there.
   std::vector<std::array<double, 2>> thickness_profile;
   double thickness_on_arms = 0, visceral_thickness = 0;
+  double gain_in_absent_arms = 0;
 
   static BodyModel read(InputFiles& inputs);
 

@@ -131,7 +131,7 @@ class Deformer {
     for (std::uint32_t slice = 0; slice < frame.shape.z; ++slice)
       move_slice(slice, change, canvas, has_moved, is_outside);
     cover_with_skin(canvas, body_.tissues, [&](std::size_t voxel, std::size_t beside) {
-      return has_moved[voxel] != 0 && is_outside[beside] != 0;
+      return (has_moved[voxel] != 0 || has_moved[beside] != 0) && is_outside[beside] != 0;
     });
     restore_volumes(canvas, before_.labels, body_.tissues, has_moved);
     return std::move(canvas).phantom();
@@ -191,6 +191,27 @@ PhantomData without_spare_air(const PhantomData& phantom, const InputLocation& w
   return Canvas(phantom, on_grid_of(frame, box, where)).phantom();
 }
 
+// Lets arms that were taken away have their part of a change in the body's mass, so that the trunk is as it
+// would be with them.
+ArmedBody with_absent_fat(ArmedBody body, double relative_gain, const BodyModel& model) {
+  std::vector<Label>& labels = body.phantom.labels;
+  const std::vector<Tissue> tissues = model.tissues_of(labels);
+  double absent_g = 0, fat_g = 0;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const double mass_g = labels[i].absent_mm3 * labels[i].density_g_cm3 / kMm3PerCm3;
+    absent_g += mass_g;
+    if (tissues[i] == Tissue::kFat) fat_g += mass_g;
+  }
+  if (fat_g == 0) return body;
+  const double change = std::max(-1.0, model.gain_in_absent_arms * relative_gain * absent_g / fat_g);
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    if (tissues[i] != Tissue::kFat) continue;
+    labels[i].volume_mm3 += change * labels[i].absent_mm3;
+    labels[i].absent_mm3 *= 1 + change;
+  }
+  return body;
+}
+
 }  // namespace
 
 PhantomData with_mass(const ArmedBody& body, const Given<double>& mass_kg, const BodyModel& model) {
@@ -203,12 +224,13 @@ PhantomData with_mass(const ArmedBody& body, const Given<double>& mass_kg, const
         "the phantom weighs {:.4g} kg, and can be brought to at most three times that", own_g / 1000));
   if (std::abs(own_g / wanted_g - 1) < kMassAim) return body.phantom;
 
-  const Deformer deformer(body, *person, model, mass_kg.where);
+  const ArmedBody start = with_absent_fat(body, wanted_g / own_g - 1, model);
+  const Deformer deformer(start, *person, model, mass_kg.where);
   const double mm3_per_g = kMm3PerCm3 / model.fat.density_g_cm3;
   // The new skin and the lost muscle are not of the density of fat. Each attempt measures that error for the
   // next.
   PhantomData result;
-  double gain_g = wanted_g - own_g, error_g = 0;
+  double gain_g = wanted_g - grams_of(start.phantom), error_g = 0;
   for (int attempt = 0; attempt < 4 && (attempt == 0 || std::abs(error_g) > kMassAim * wanted_g); ++attempt) {
     gain_g -= error_g;
     result = deformer.deformed(deformer.change_for(gain_g * mm3_per_g));

@@ -98,17 +98,18 @@ void cover_with_skin(Canvas& canvas, const std::vector<Tissue>& tissues,
   }
   for_each_inner_voxel(canvas.frame, [&](std::size_t voxel) {
     const std::optional<LabelIndex> of_slice = usual[voxel / slice];
-    if (const Tissue own = tissues[canvas.rows[voxel]];
-        !of_slice || (own != Tissue::kFat && own != Tissue::kMuscle))
-      return;
-    bool is_bare = false;
+    const Tissue own = tissues[canvas.rows[voxel]];
+    if (!of_slice || own == Tissue::kSkin || own == Tissue::kGas) return;
+    const std::array<std::size_t, 4> others = beside(voxel, canvas.frame);
     LabelIndex skin = *of_slice;
     // Any skin beside it has the last word, so that an arm's stays the arm's.
-    for (const std::size_t other : beside(voxel, canvas.frame)) {
-      is_bare = is_bare || (tissues[canvas.rows[other]] == Tissue::kGas && is_bared(voxel, other));
+    for (const std::size_t other : others) {
       if (tissues[canvas.rows[other]] == Tissue::kSkin) skin = LabelIndex{canvas.rows[other]};
     }
-    if (is_bare) canvas.paint(voxel, skin);
+    for (const std::size_t other : others) {
+      if (tissues[canvas.rows[other]] == Tissue::kGas && is_bared(voxel, other))
+        canvas.paint(is_soft(own) ? voxel : other, skin);
+    }
   });
 }
 

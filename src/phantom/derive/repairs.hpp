@@ -7,8 +7,9 @@
 
 namespace kerma {
 
-// Turns each voxel of fat or muscle into skin if `is_bared(voxel, beside)` is true for a neighbour in its
-// slice. It does nothing to a phantom that has no skin.
+// Covers each voxel for which `is_bared(voxel, beside)` is true for a neighbour of gas in its slice. Fat and
+// muscle turn into skin, whereas organs and bones get their skin in place of the gas. It does nothing to a
+// phantom that has no skin.
 void cover_with_skin(Canvas& canvas, const std::vector<Tissue>& tissues,
                      const std::function<bool(std::size_t, std::size_t)>& is_bared);
 
