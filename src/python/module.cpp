@@ -14,7 +14,11 @@ void bind_runner(nb::module_& module) {
   nb::class_<Progress>(module, "Progress", "How far the transport of one run has come.")
       .def_ro("done", &Progress::done, "The histories that are done.")
       .def_ro("total", &Progress::total, "All the histories; an estimate for a run to a precision.")
-      .def_ro("seconds", &Progress::seconds, "The time spent on transport so far.");
+      .def_ro("seconds", &Progress::seconds, "The time spent on transport so far.")
+      .def("__repr__", [](const Progress& now) {
+        return nb::str("<kerma.Progress: {} of {} histories in {:.3g} s>")
+            .format(now.done, now.total, now.seconds);
+      });
   nb::class_<Control>(module, "Control")
       .def(nb::init<>())
       .def("report_to",

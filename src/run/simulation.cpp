@@ -38,7 +38,7 @@ std::string Simulation::why_incompatible(const Checkpoint& checkpoint) const {
     return std::string("it is of another protocol, seed or input file") +
            (study_->origin().can_be_extended
                 ? ""
-                : ", or of other histories, which this kind of run cannot add to");
+                : ", or of other histories or another precision, which this kind of run cannot add to");
   }
   if (other.build != identity_.build)
     return fmt::format("it is from kerma {}, and this is {}", other.build, identity_.build);

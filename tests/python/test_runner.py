@@ -105,6 +105,14 @@ def test_progress_is_shown_only_where_it_is_watched():
     script += "except KeyboardInterrupt: pass"
     assert "histories/s" in python(script % True).stderr
     assert "histories/s" not in python(script % None).stderr
+    with pytest.raises(kerma.InputError, match="progress: expected"):
+        kerma.Runner(progress="yes")
+
+
+def test_status_lines_reach_the_logger_without_a_bar(caplog):
+    with caplog.at_level("INFO", "kerma"):
+        kerma.Runner(progress=False).run("head", histories=1e3)
+    assert "Running on" in caplog.text
 
 
 def test_a_loop_does_not_grow():

@@ -98,6 +98,8 @@ class Runner:
                 raise _core.InputError("comm: kerma calls MPI from a thread of its own; leave mpi4py.rc's threads on")
             options.share_among(comm.py2f())
         self._is_root = options.is_root
+        if not (progress is None or isinstance(progress, bool) or callable(progress)):
+            raise _core.InputError(f"progress: expected True, False or a function, not {progress!r}")
         self._worker = Worker(options, progress)
 
     def __enter__(self) -> Self:

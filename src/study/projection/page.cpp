@@ -68,6 +68,9 @@ std::vector<Headline> describe_protocol(const Protocol& protocol) {
            "{} x {} pixels over {:g} x {:g} mm around {} mm. It counts photons that cross it towards {}.",
            protocol.columns, protocol.rows, detector.width_mm, detector.height_mm,
            describe_point(detector.centre_mm), describe_point(view.onward))}};
+  if (const std::optional<ct::Precision>& precision = protocol.run.precision)
+    lines.push_back(
+        {"Precision", fmt::format("the run stops at an error of {:g}%", 100 * precision->rel_error)});
   if (protocol.scan) add_exposure(*protocol.scan, lines);
   return lines;
 }
