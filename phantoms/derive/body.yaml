@@ -23,6 +23,6 @@ fat:
   # These are relative to the thickest of that fat: the fat on the upper arms, and the way by which visceral fat moves the navel.
   on_arms: 0.3
   visceral: 0.9
-  # Arms that were taken away have this fraction of a change in mass, relative to their share of the body's mass. It is that of
-  # the raised arms of the ICRP Publication 110 adults.
+  # When the body's mass changes by 1%, that of arms which were taken away changes by this many percent. The value is chosen so
+  # that the ICRP Publication 110 adults get the same trunk as they do with raised arms.
   in_absent_arms: 0.7

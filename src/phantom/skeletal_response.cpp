@@ -127,30 +127,33 @@ ResponsesBySite responses_of(const ResponseTable& table, const std::string& sour
   return responses;
 }
 
-// Every run reads the built-in tables, and parsing them would take a third of the time for its whole
-// protocol.
-ResponsesBySite built_in_responses(const std::string& name, InputFiles& inputs) {
+// Every run reads such tables, and parsing them would take a third of the time for its whole protocol.
+ResponsesBySite cached_column_responses(const DigestedText& read, const std::string& source, Cache& cache) {
   struct Parsed {
     ResponsesBySite responses;
     std::size_t characters;
     std::size_t bytes() const { return 4 * characters; }
   };
-  const std::filesystem::path path = inputs.data_folder() / "phantoms/skeleton" / name;
-  const std::shared_ptr<const DigestedText> read = inputs.read_digested(path);
   const auto parse = [&] {
-    return Parsed{responses_of(read_response_columns(read->text, path.string()), path.string()),
-                  read->text.size()};
+    return Parsed{responses_of(read_response_columns(read.text, source), source), read.text.size()};
   };
-  return inputs.cache().get<Parsed>("skeletal response", read->file.sha256, parse)->responses;
+  return cache.get<Parsed>("skeletal response", read.file.sha256, parse)->responses;
+}
+
+// The built-in tables are known to be in columns, so their layout is not examined.
+ResponsesBySite built_in_responses(const std::string& name, InputFiles& inputs) {
+  const std::filesystem::path path = inputs.data_folder() / "phantoms/skeleton" / name;
+  return cached_column_responses(*inputs.read_digested(path), path.string(), inputs.cache());
 }
 
 }  // namespace
 
 ResponsesBySite read_skeletal_responses(const std::filesystem::path& path, InputFiles& inputs) {
-  const std::string text = inputs.read_text(path), source = path.string();
-  const bool is_wide = std::ranges::any_of(split(text, '\n'), is_wide_row);
-  return responses_of(is_wide ? read_wide_rows(text, source, inputs) : read_response_columns(text, source),
-                      source);
+  const std::shared_ptr<const DigestedText> read = inputs.read_digested(path);
+  const std::string source = path.string();
+  return std::ranges::any_of(split(read->text, '\n'), is_wide_row)
+             ? responses_of(read_wide_rows(read->text, source, inputs), source)
+             : cached_column_responses(*read, source, inputs.cache());
 }
 
 SkeletalResponse average_skeletal_response(InputFiles& inputs) {

@@ -134,6 +134,7 @@ TEST_F(MeshFiles, AreStoredAsTheyAreOrVoxelised) {
   EXPECT_FALSE(voxels.geometry->is_exact());
   EXPECT_NEAR(mass_of(voxels, "core"), 8, 1e-4);
   EXPECT_NEAR(mass_of(voxels, "rind"), 2 * 56, 1e-4);
+  EXPECT_NEAR(mass_of(load_phantom("{file: m.h5, voxel_mm: 0.25}", folder.path()), "core"), 8, 0.3);
   EXPECT_THAT(kerma(folder, "phantom derive m.h5 --mass-kg 1 --out x.h5").err, HasSubstr("--resample-mm"));
 }
 

@@ -86,7 +86,7 @@ std::vector<bool> flesh_of_arms(const Canvas& slab, const ArmedBody& body, const
   const auto is_trunk = [&](std::size_t voxel) {
     return !is_arm[slab.rows[voxel]] && tissues[slab.rows[voxel]] != Tissue::kGas;
   };
-  // The cartilage on the humerus goes with the flesh around it.
+  // Cartilage within a third of the arm's reach from the humerus goes with the flesh around it.
   const auto is_flesh = [&](std::size_t voxel) {
     const std::uint16_t label = slab.rows[voxel];
     return is_trunk(voxel) && (is_soft(tissues[label]) || tissues[label] == Tissue::kWithinFat ||

@@ -209,7 +209,8 @@ class ViewRun {
 
 // Runs several views to a precision. Every view must get the same number of histories, so that number is
 // found before the first view, from short trial runs. If the run still misses its precision, it is repeated
-// with more histories. The last word among the cells of a checkpoint is the number that each view was to get.
+// with more histories. A checkpoint stores the histories for each view as one more 64-bit word after its cell
+// sums, so a resumed run needs no trials.
 class PreciseViews {
  public:
   PreciseViews(const Problem& problem, const ct::Precision& precision, RunContext context)
@@ -223,11 +224,12 @@ class PreciseViews {
     if (per_view == 0) per_view = count_from_trials();
     for (;;) {
       ResultData result = run_views(per_view);
-      if (growth_after(result) <= 1 || per_view == cap_) {
+      const double growth = growth_after(result);
+      if (growth <= 1 || per_view == cap_) {
         ct::state_precision(precision_, problem_.protocol().run.histories, result);
         return result;
       }
-      per_view = within_limits(static_cast<double>(per_view) * kMargin * growth_after(result));
+      per_view = within_limits(static_cast<double>(per_view) * kMargin * growth);
     }
   }
 
@@ -246,7 +248,8 @@ class PreciseViews {
     return std::bit_cast<double>(context_.comm.broadcast(std::bit_cast<std::uint64_t>(growth)));
   }
 
-  // Returns 0 if there is no checkpoint.
+  // Removes the histories for each view from the checkpoint's cells and returns them, or returns 0 if there
+  // is no checkpoint.
   std::uint64_t take_resumed_count() {
     std::vector<std::uint64_t>& cells = context_.restart.earlier.cells;
     std::uint64_t per_view = 0;
